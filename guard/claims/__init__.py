@@ -1,0 +1,1 @@
+"""Reads clauses into claims and aligns them with sources."""

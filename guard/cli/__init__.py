@@ -1,0 +1,5 @@
+"""The ``guard`` command."""
+
+from guard.cli.app import main
+
+__all__ = ["main"]

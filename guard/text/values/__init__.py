@@ -1,0 +1,1 @@
+"""Reads numbers, durations and dates."""

@@ -1,0 +1,6 @@
+from guard.plugin import hookimpl
+
+
+@hookimpl
+def guard_rules():
+    return []
