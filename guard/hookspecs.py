@@ -29,12 +29,14 @@ def guard_settings() -> type[BaseModel]:
 
 
 @hookspec
-def guard_check(turn: Turn, settings: Settings) -> Iterable[Flag] | None:
-    """Report what is wrong with the reply."""
+def guard_check(turn: Turn, settings: Settings, rules: Sequence[Rule]) -> Iterable[Flag] | None:
+    """Report what is wrong with the reply. ``rules`` are those of all plugins."""
 
 
 @hookspec
-def guard_review(turn: Turn, findings: Sequence[Finding], settings: Settings) -> Review | None:
+def guard_review(
+    turn: Turn, findings: Sequence[Finding], settings: Settings, rules: Sequence[Rule]
+) -> Review | None:
     """Confirm, clear or add findings, after all checks have run."""
 
 

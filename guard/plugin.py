@@ -5,6 +5,7 @@ from guard.claims import commitments
 from guard.errors import GuardError
 from guard.history import History
 from guard.hookspecs import hookimpl
+from guard.llm import ChatModel, Completion, complete, json_in
 from guard.records import Memory, Message, Promise
 from guard.rules import Flag, Review, Rule, load_rules
 from guard.settings import Endpoint, Section, Settings
@@ -28,7 +29,9 @@ from guard.verdict import Evidence, Finding, Usage, Verdict
 
 __all__ = [
     "HAN",
+    "ChatModel",
     "Clause",
+    "Completion",
     "Endpoint",
     "Evidence",
     "Finding",
@@ -53,9 +56,11 @@ __all__ = [
     "analyse",
     "claims",
     "commitments",
+    "complete",
     "distress",
     "fold",
     "hookimpl",
+    "json_in",
     "load_rules",
     "shorten",
     "stem",

@@ -21,9 +21,9 @@ def word_constraint(rule: Rule, language: Language | None, **quotable: str) -> s
     for wording in wordings[:-1]:
         slots = _SLOT.findall(wording)
         room = LONGEST_CONSTRAINT - len(_SLOT.sub("“”", wording))
-        if all(quotable[slot].strip() for slot in slots):
-            if room >= _SHORTEST_QUOTATION * len(slots):
-                return _filled(wording, {slot: quotable[slot] for slot in slots}, room, chinese)
+        at_hand = all(quotable[slot].strip() for slot in slots)
+        if at_hand and room >= _SHORTEST_QUOTATION * len(slots):
+            return _filled(wording, {slot: quotable[slot] for slot in slots}, room, chinese)
     return shorten(wordings[-1], LONGEST_CONSTRAINT)
 
 

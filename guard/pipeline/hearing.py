@@ -37,7 +37,9 @@ class Hearing:
         self.settings = settings.for_chat(user=turn.user, group=turn.group)
         self.foreign = turn.text.language == "other"
         self.allowed = allowed_spans(turn.text, self.settings)
+        self.arguments = {"turn": turn, "settings": self.settings, "rules": registry.declared}
         self.flags: list[Flag] = []
+        self._found: tuple[Finding, ...] | None = None
         self.errors = list(registry.broken)
         self.usage: list[Usage] = []
 
@@ -58,14 +60,13 @@ class Hearing:
             declared = self.registry.rules_by_plugin.get(hook.plugin_name)
             if not declared or any(map(self._applies, declared)):
                 with self._isolated(hook.plugin_name):
-                    self._admit(call(hook, turn=self.turn, settings=self.settings) or ())
+                    self._admit(call(hook, **self.arguments) or ())
         self._admit(phrase_flags(self.turn.text, self.settings), any_language=True)
 
     def _review(self) -> None:
         for hook in self.registry.implementations("guard_review"):
             with self._isolated(hook.plugin_name):
-                findings = self._findings()
-                review = call(hook, turn=self.turn, findings=findings, settings=self.settings)
+                review = call(hook, findings=self._findings(), **self.arguments)
                 if review is not None:
                     self._apply(review)
 
@@ -75,6 +76,7 @@ class Hearing:
         confirmed = [Flag(f.rule_id, f.span, f.evidence) for f in review.confirm]
         settled = {(f.rule_id, f.span) for f in (*review.confirm, *review.clear)}
         self.flags = [flag for flag in self.flags if (flag.rule, flag.span) not in settled]
+        self._found = None
         self._admit([*confirmed, *review.add], any_language=True)
 
     def _conclude(self) -> Verdict:
@@ -84,7 +86,7 @@ class Hearing:
             findings = tuple(sorted(findings, key=_reading_order))
         blocks = [finding for finding in findings if finding.level == "block"]
         worst = max(blocks, key=self._gravity, default=None)
-        rules = self.registry.rules.values() if self.foreign else ()
+        rules = self.registry.declared if self.foreign else ()
         return Verdict(
             findings=findings,
             constraint=worst.constraint if worst else "",
@@ -113,6 +115,11 @@ class Hearing:
         return levels.get(rule.id) or levels.get(rule.check) or rule.level
 
     def _findings(self) -> tuple[Finding, ...]:
+        if self._found is None:
+            self._found = self._word_findings()
+        return self._found
+
+    def _word_findings(self) -> tuple[Finding, ...]:
         # What a private source backs may stand in any quote, so then nothing is quoted.
         discreet = any(
             flag.rule.endswith("/private")

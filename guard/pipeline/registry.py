@@ -35,6 +35,7 @@ class Registry:
         self.rules_by_plugin: dict[str, list[Rule]] = {}
         for hook in self.implementations("guard_rules"):
             self._declare(hook.plugin_name, list(call(hook)))
+        self.declared = tuple(sorted(self.rules.values(), key=lambda rule: rule.check))
 
     def implementations(self, hook: str) -> list[pluggy.HookImpl]:
         """A hook's implementations, in pluggy's order. Calling them singly keeps them apart."""

@@ -29,9 +29,9 @@ class Verifier:
         self.settings = self._registry.bind(as_settings(settings))
 
     @property
-    def rules(self) -> list[Rule]:
+    def rules(self) -> tuple[Rule, ...]:
         """Every declared rule, grouped by check."""
-        return sorted(self._registry.rules.values(), key=lambda rule: rule.check)
+        return self._registry.declared
 
     def verify(
         self,

@@ -74,7 +74,7 @@ class Text:
         return hits
 
     def read(self, reader: "Callable[[Text], Reading]") -> Reading:
-        """``reader(self)``, remembered for as long as this text is. Pass a module-level function."""
+        """``reader(self)``, remembered with this text. Pass the same function each time."""
         if reader not in self._readings:
             self._readings[reader] = reader(self)
         reading: Reading = self._readings[reader]

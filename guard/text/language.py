@@ -23,7 +23,7 @@ _FOREIGN = frozenset(
     gracias le les des du et est je vous pas une dans avec pour c'est qui ca tres suis bonjour
     merci der das und ist nicht ich ein eine mit dir dich sehr wie auch zu hast bist danke il che
     di sono della piu questo grazie nao voce um uma com muito obrigado eu het een ik niet jij
-    yang tidak kamu saya aku itu ini dengan bir bu ve cok icin nie jest sie czy och att jag""".split()
+    yang tidak kamu saya aku itu ini dengan bir bu ve cok icin nie jest sie czy""".split()
 )
 
 

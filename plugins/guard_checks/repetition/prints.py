@@ -1,0 +1,84 @@
+"""Reduces a text to one character a word, so that texts compare at the speed of strings."""
+
+import re
+import zlib
+from bisect import bisect_left
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from rapidfuzz import fuzz
+
+from guard.plugin import HAN, Clause, Lexicon, Text, stem
+
+CUES = Lexicon(Path(__file__).with_name("cues"))
+
+_UNSPACED = rf"{HAN}\u3040-\u30ff\u0e00-\u0e7f"
+_UNIT = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+(?:'[a-z]+)?")
+_PRIVATE_PLANES = range(0xF0000, 0x10FFFE)
+_CHARACTERS_A_WORD = 1.5
+_LONGEST_COMPARED = 3000  # Fuzzy matching is quadratic; this much settles it.
+_CHANCE_MATCH = 50  # Unrelated phrases score up to this on their best alignment.
+
+
+class Print:
+    """A text's words outside code. A Chinese character counts as a word of its own."""
+
+    def __init__(self, text: Text) -> None:
+        self._text = text
+        self.line = "".join(map(_sign, _UNIT.findall(text.prose)))
+        self.content = content_of(self.line)
+        """`line` without pronouns, particles and other words that rewording changes freely."""
+        self.vocabulary = frozenset(self.content)
+
+    @cached_property
+    def phrases(self) -> list[tuple[Clause, str]]:
+        """Each clause with its stretch of `line`."""
+        prose = self._text.prose
+        return [
+            (clause, "".join(map(_sign, _UNIT.findall(prose, clause.start, clause.end))))
+            for clause in self._text.clauses
+        ]
+
+    def span(self, first: int, last: int) -> tuple[int, int]:
+        """Where ``line[first:last]`` stands in the text as it was given."""
+        units = list(_UNIT.finditer(self._text.prose))
+        return self._text.span(units[first].start(), units[last - 1].end())
+
+    def covered_by(self, other: "Print") -> float:
+        """The share of this text that the other one says too, in any order of clauses."""
+        if self.content in other.content:
+            return 1.0
+        if 2 * len(self.vocabulary & other.vocabulary) < len(self.vocabulary):
+            return 0.0
+        source, covered, length = other.content[:_LONGEST_COMPARED], 0.0, 0
+        for _, phrase in self.phrases:
+            if length < _LONGEST_COMPARED and (words := content_of(phrase)):
+                fit = fuzz.partial_ratio(words, source, score_cutoff=_CHANCE_MATCH) / 100
+                covered += fit * min(len(words), len(source))
+                length += len(words)
+        return covered / max(1, length)
+
+
+def content_of(line: str) -> str:
+    """A line without its function words."""
+    return line.translate(_function_words())
+
+
+def size(line: str) -> float:
+    """How many words a line is worth, whatever its script."""
+    signs = sorted(line)
+    characters = bisect_left(signs, chr(_PRIVATE_PLANES.start))
+    return characters / _CHARACTERS_A_WORD + len(signs) - characters
+
+
+@lru_cache(maxsize=16384)
+def _sign(unit: str) -> str:
+    if len(unit) == 1 and unit >= "\u0e00":
+        return unit
+    return chr(_PRIVATE_PLANES[zlib.crc32(stem(unit).encode()) % len(_PRIVATE_PLANES)])
+
+
+@lru_cache(maxsize=1)
+def _function_words() -> dict[int, None]:
+    listed = Path(__file__).with_name("function_words.txt").read_text(encoding="utf-8")
+    return dict.fromkeys(ord(_sign(unit)) for unit in _UNIT.findall(listed))
