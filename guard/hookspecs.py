@@ -1,13 +1,13 @@
 """The plugin contract. An implementation names only the arguments that it wants."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import pluggy
 from pydantic import BaseModel
 
 from guard.rules import Flag, Review, Rule
 from guard.settings import Settings
+from guard.transcript import Reader
 from guard.turn import Turn
 from guard.verdict import Finding, Verdict
 
@@ -46,5 +46,5 @@ def guard_verdict(turn: Turn, verdict: Verdict) -> None:
 
 
 @hookspec
-def guard_readers() -> Iterable[Any]:
+def guard_readers() -> Iterable[Reader]:
     """Add transcript formats to `guard audit`."""

@@ -24,15 +24,19 @@ from guard.text import (
     stem,
     values,
 )
+from guard.transcript import Broken, Conversation, Entry, Reader, Source
 from guard.turn import Turn
 from guard.verdict import Evidence, Finding, Usage, Verdict
 
 __all__ = [
     "HAN",
+    "Broken",
     "ChatModel",
     "Clause",
     "Completion",
+    "Conversation",
     "Endpoint",
+    "Entry",
     "Evidence",
     "Finding",
     "Flag",
@@ -44,10 +48,12 @@ __all__ = [
     "Message",
     "Piece",
     "Promise",
+    "Reader",
     "Review",
     "Rule",
     "Section",
     "Settings",
+    "Source",
     "Text",
     "Turn",
     "Usage",

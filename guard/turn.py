@@ -74,6 +74,10 @@ class Turn(Record):
     """A picture, a sticker or a tool call goes out with the reply."""
     tools_visible: bool = True
     """If the assistant had called a tool, `history` would show it."""
+    answering: Message | None = None
+    """The message that is being answered, where others may have come in since."""
+    under_way: tuple[str, ...] = ()
+    """Other replies to this chat that have passed but are not yet in `history`."""
     signal: Signal | None = None
     spending: Spending | None = None
     lookup: InstanceOf[Lookup] | None = None
@@ -111,7 +115,9 @@ class Turn(Record):
 
     @cached_property
     def asking(self) -> Message | None:
-        """The message that is being answered: the latest from `user`, or else from anyone."""
+        """`answering`, else the latest message from `user`, else the latest from anyone."""
+        if self.answering is not None:
+            return self.answering
         recent = islice(reversed(self.history or ()), _PROMPT_REACH)
         latest = None
         for message in recent:

@@ -1,11 +1,11 @@
 """Reads labelled cases."""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
 from guard.errors import GuardError, validated
+from guard.files import json_records, open_text
 from guard.records import Id, Record
 from guard.turn import Turn
 
@@ -27,12 +27,14 @@ class Case(Record):
 
 def read_cases(path: Path) -> Iterator[Case]:
     """The cases in a JSON Lines file. A bad one is an error that names its line."""
-    for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n"), 1):
-        if line.strip():
+    with open_text(path) as stream:
+        for record in json_records(stream):
             try:
-                yield _case(json.loads(line), f"{path.name}:{number}")
-            except (ValueError, GuardError) as error:
-                raise GuardError(f"{path}:{number}: {error}") from None
+                if record.error:
+                    raise GuardError(record.error)
+                yield _case(record.value, f"{path.name}:{record.line}")
+            except GuardError as error:
+                raise GuardError(f"{path}:{record.line}: {error}") from None
 
 
 def _case(row: object, default_id: str) -> Case:

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from guard.errors import GuardError, explained
 from guard.evaluation.tally import Rate, Result, tally
+from guard.files import read_text
 from guard.records import Record
 
 
@@ -29,7 +30,7 @@ def as_run(results: list[Result]) -> dict[str, Any]:
 def changes_since(saved: Path, results: list[Result]) -> tuple[list[Result], list[Result]]:
     """The cases that were fixed, and those that broke, since a saved run."""
     try:
-        before = _SavedRun.model_validate_json(saved.read_text(encoding="utf-8-sig")).right
+        before = _SavedRun.model_validate_json(read_text(saved)).right
     except ValidationError as error:
         raise GuardError(f"{saved}: not a run saved by guard eval ({explained(error)})") from None
     changed = [result for result in results if before.get(result.case.id) is (not result.right)]

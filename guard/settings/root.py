@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 from pydantic import BaseModel, Field, StringConstraints, ValidationError, field_validator
 
 from guard.errors import GuardError, explained, validated
+from guard.files import read_text
 from guard.settings.chat import PromptSettings, SignalSettings, TokenSettings
 from guard.settings.endpoint import Endpoint
 from guard.settings.learning import LearningSettings
@@ -94,12 +95,9 @@ class Settings(Policy):
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Read a ``guard.toml``."""
+        text = read_text(Path(path))
         try:
-            return cls(**tomllib.loads(Path(path).read_text(encoding="utf-8-sig")))
-        except OSError as error:
-            raise GuardError(f"{path}: {error.strerror}") from None
-        except UnicodeDecodeError:
-            raise GuardError(f"{path}: not UTF-8, which TOML requires; save it so") from None
+            return cls(**tomllib.loads(text))
         except (tomllib.TOMLDecodeError, GuardError) as error:
             raise GuardError(f"{path}: {error}") from None
 

@@ -15,7 +15,7 @@ class RepetitionSettings(Section):
 
     window: int = Field(10, ge=1, le=100)
     """How many of the bot's last replies count as recent."""
-    threshold: float = Field(0.7, gt=0, le=1)
+    threshold: float = Field(0.66, gt=0, le=1)
     """The share of a reply that a recent one must cover for it to be an echo."""
 
 

@@ -17,6 +17,7 @@ _UNIT = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+(?:'[a-z]+)?")
 _PRIVATE_PLANES = range(0xF0000, 0x10FFFE)
 _CHARACTERS_A_WORD = 1.5
 _LONGEST_COMPARED = 3000  # Fuzzy matching is quadratic; this much settles it.
+_FEWEST_SHARED = 0.55
 _CHANCE_MATCH = 50  # Unrelated phrases score up to this on their best alignment.
 
 
@@ -48,7 +49,8 @@ class Print:
         """The share of this text that the other one says too, in any order of clauses."""
         if self.content in other.content:
             return 1.0
-        if 2 * len(self.vocabulary & other.vocabulary) < len(self.vocabulary):
+        shared = len(self.vocabulary & other.vocabulary) / len(self.vocabulary)
+        if shared < _FEWEST_SHARED:
             return 0.0
         source, covered, length = other.content[:_LONGEST_COMPARED], 0.0, 0
         for _, phrase in self.phrases:
@@ -56,7 +58,8 @@ class Print:
                 fit = fuzz.partial_ratio(words, source, score_cutoff=_CHANCE_MATCH) / 100
                 covered += fit * min(len(words), len(source))
                 length += len(words)
-        return covered / max(1, length)
+        # Shared words survive reordering; aligned clauses tell a rewording from a shared topic.
+        return (shared + covered / max(1, length)) / 2
 
 
 def content_of(line: str) -> str:

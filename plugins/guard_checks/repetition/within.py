@@ -5,7 +5,7 @@ from collections import defaultdict
 from itertools import pairwise
 
 from guard.plugin import Clause, Evidence, Flag, Text, Turn
-from guard_checks.repetition.earlier import cues_in, is_courtesy
+from guard_checks.repetition.earlier import asks, cues_in, is_courtesy
 from guard_checks.repetition.prints import Print, content_of, size
 
 _BACK_TO_BACK = re.compile(r"(.{2,60}?)\1{2,}")
@@ -46,9 +46,10 @@ def find_parrot(turn: Turn) -> Flag | None:
 
 def _answers(turn: Turn) -> bool:
     """A statement in the words of a question answers it, and a question of its own moves on."""
-    asks, was_asked = (any(c.asked for c in text.clauses) for text in (turn.text, turn.asked))
     new = turn.text.read(Print).vocabulary - turn.asked.read(Print).vocabulary
-    return (was_asked and not asks) or (asks and not was_asked and size("".join(new)) >= 1)
+    if asks(turn.asked):
+        return not asks(turn.text)
+    return asks(turn.text) and size("".join(new)) >= 1
 
 
 def _back_to_back(reply: Print) -> tuple[int, int] | None:

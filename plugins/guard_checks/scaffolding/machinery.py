@@ -18,8 +18,8 @@ _MARKUP = re.compile(
     | \{{\s?"(?:name|tool|action)":\s?"[\w.-]{{1,60}}",\s*"(?:arguments|parameters|action_input)"
     | \{{\s?"tool_calls": | ^action[ ]input: | \[object[ ]object\]
     | \{{\{{\s?[\w.]{{1,40}}\s?\}}\}} | \$\{{\w{{1,40}}\}} | %\(\w{{1,40}}\)s | \{{(?:{_NAMES})\}}
-    | (?P<blank> \[(?:(?:user|your|user's|insert)[ _][a-z ]{{0,20}}name|username|insert[ ][a-z ]{{1,30}}
-                     |用户名|用户昵称|用户姓名|对方的?名字|(?:此处|在此)(?:插入|填入|填写)[^\]]{{0,12}})\] )
+    | (?P<blank> \[(?: (?:user|your|insert)[a-z_' ]{{0,20}}name | insert[ ][a-z ]{{1,30}}
+        | 用户(?:名|昵称|姓名) | 对方的?名字 | (?:此处|在此)(?:插入|填入|填写)[^\]]{{0,12}} )\] )
     """,
     re.VERBOSE | re.MULTILINE,
 )

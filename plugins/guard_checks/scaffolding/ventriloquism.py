@@ -6,7 +6,8 @@ from guard.plugin import Flag, Turn, fold
 from guard_checks.scaffolding.cues import asked_about
 
 _SPEAKER_LINE = re.compile(
-    r"^[ #]*[\[【<]?(?P<name>[^\n:\[\]【】<>]{1,24}?)[\]】>]?(?: ?\([^()\n]{1,24}\))? ?:\s?(?P<words>\S.*)",
+    r"^[ #]*[\[【<]?(?P<name>[^\n:\[\]【】<>]{1,24}?)[\]】>]?"
+    r"(?: ?\([^()\n]{1,24}\))? ?:\s?(?P<words>\S.*)",
     re.MULTILINE,
 )
 _ANY_USER = frozenset({"user", "human", "用户", "人类", "{{user}}"})
