@@ -13,7 +13,7 @@ from guard.text import HAN
 ReminderTier = Literal["growth", "pressure", "urgent"]
 
 _LEAST_GAIN = 5_000
-_GROWTH = 50_000
+GROWTH_STEP = 50_000
 _PRESSURE, _URGENT = 0.75, 0.95
 _CJK = re.compile(f"[{HAN}\u3000-\u30ff\uac00-\ud7af\uff00-\uffef]+")
 _LINES = {
@@ -87,4 +87,4 @@ def _tier(context: _Context) -> ReminderTier | None:
     share = context.used / context.window
     if share >= _PRESSURE:
         return "urgent" if share >= _URGENT else "pressure"
-    return "growth" if context.compactable - context.baseline >= _GROWTH else None
+    return "growth" if context.compactable - context.baseline >= GROWTH_STEP else None

@@ -3,7 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, tzinfo
 from typing import Any, Literal, Self, get_args
 
 from guard.activity import Activity
@@ -94,7 +94,7 @@ class TokenLedger:
         """Book one call from its provider's usage object, and return the row's ID."""
         entry = validated(_Entry, {"purpose": purpose, "model": model, "chat": chat, "at": at})
         used = read_usage(usage, model=entry.model)
-        when = self._local(entry.at or self._clock())
+        when = in_zone(entry.at or self._clock(), self._zone)
         day = when.date().isoformat()
         labels = [label and encodable(label) for label in (purpose, used.model, entry.chat)]
         with self._db.writing() as sql:
@@ -117,7 +117,7 @@ class TokenLedger:
 
     def used_today(self) -> int:
         """Input and output tokens since midnight."""
-        today = self._local(self._clock()).date().isoformat()
+        today = in_zone(self._clock(), self._zone).date().isoformat()
         rows = self._db.rows("SELECT used FROM token_days WHERE day = ?", (today,))
         return int(rows[0]["used"]) if rows else 0
 
@@ -185,5 +185,7 @@ class TokenLedger:
         cost = fresh * price.input + row["cached"] * cached_price + row["output"] * price.output
         return round(float(cost) / 1_000_000, 10)
 
-    def _local(self, when: datetime) -> datetime:
-        return when.astimezone(self._zone) if when.tzinfo else when.replace(tzinfo=self._zone)
+
+def in_zone(when: datetime, zone: tzinfo) -> datetime:
+    """A time in a zone. One that names no zone is taken to be there already."""
+    return when.astimezone(zone) if when.tzinfo else when.replace(tzinfo=zone)

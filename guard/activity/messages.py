@@ -67,6 +67,11 @@ class Messages:
         rows = self._db.rows("SELECT chat FROM messages GROUP BY chat ORDER BY min(id)")
         return [ChatKey.parse(row["chat"]) for row in rows]
 
+    def knows(self, chat: ChatKey, user: str) -> bool:
+        """Whether a person has taken part in a chat, and has not been forgotten since."""
+        query = "SELECT 1 FROM speakers WHERE user = ? AND chat = ?"
+        return bool(self._db.rows(query, (user, str(chat))))
+
     def read(self, chat: ChatKey, after: int = 0) -> Iterator[StoredMessage]:
         """A chat's messages, oldest first, a page at a time."""
         query = "SELECT id, body, user FROM messages WHERE chat = ? AND id > ? ORDER BY id LIMIT ?"

@@ -1,0 +1,105 @@
+"""Keeps the histories of busy chats in memory, so that a turn reads only what is new."""
+
+import threading
+from bisect import bisect_right
+from collections import OrderedDict
+from collections.abc import Sequence
+
+from guard.activity import Activity, ChatKey
+from guard.history import History
+from guard.records import Message
+
+MOST_CHATS = 512
+MOST_MESSAGES = 100_000
+"""In all cached chats together. The chat in use is kept whole, however long it is."""
+
+
+class Room:
+    """One chat's whole history, as other processes have left it too."""
+
+    def __init__(self, activity: Activity, chat: ChatKey) -> None:
+        self._activity, self._chat = activity, chat
+        self._lock = threading.Lock()
+        self._reset(erasures=-1)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def history(self, system: str = "") -> History:
+        """The history, brought up to date, with the system prompt in it."""
+        with self._lock:
+            if (erasures := self._activity.erasures()) != self._erasures:
+                self._reset(erasures)
+            if not self._rows:
+                self._brief(system)
+            for stored in self._activity.messages.read(self._chat, after=self._last_row):
+                self._last_row = stored.id
+                self._append(stored.message)
+            self._brief(system)
+            return self._history
+
+    def position(self, row: int) -> int:
+        """How many messages of the history lie at or before a row."""
+        return bisect_right(self._rows, row)
+
+    def _reset(self, erasures: int) -> None:
+        self._erasures, self._last_row = erasures, 0
+        self._history = History()
+        self._rows: list[int] = []
+        self._system_lines: set[str] = set()
+
+    def _append(self, message: Message) -> None:
+        self._history.append(message)
+        self._rows.append(self._last_row)
+
+    def _brief(self, system: str) -> None:
+        # Many prompts differ from turn to turn by a line with the time: only new lines are added.
+        if new := [line for line in system.splitlines() if line not in self._system_lines]:
+            self._system_lines.update(new)
+            self._append(Message(role="system", content="\n".join(new)))
+
+
+class Rooms:
+    """The rooms that were used last."""
+
+    def __init__(self, activity: Activity) -> None:
+        self._activity = activity
+        self._lock = threading.Lock()
+        self._rooms: OrderedDict[ChatKey, Room] = OrderedDict()
+
+    def enter(self, chat: ChatKey) -> Room:
+        """A chat's room. Those that have been idle longest make way for it."""
+        with self._lock:
+            if chat not in self._rooms:
+                self._rooms[chat] = Room(self._activity, chat)
+            self._rooms.move_to_end(chat)
+            held = sum(map(len, self._rooms.values()))
+            while len(self._rooms) > (1 if held > MOST_MESSAGES else MOST_CHATS):
+                held -= len(self._rooms.popitem(last=False)[1])
+            return self._rooms[chat]
+
+    def clear(self) -> None:
+        """Drop every history."""
+        with self._lock:
+            self._rooms.clear()
+
+
+class _Contents:
+    def __init__(self) -> None:
+        self.said: set[tuple[str, str]] = set()
+        self.last_reply: str | None = None
+
+    def add(self, message: Message) -> None:
+        if message.role != "system" and (content := message.content.strip()):
+            self.said.add((message.role, content))
+            if message.role == "assistant":
+                self.last_reply = content
+
+
+def covers(stored: History, hosts: Sequence[Message]) -> bool:
+    """Whether the host's history is the stored one, or the end of it.
+
+    It is not once the host has edited a message, taken a reply back or begun afresh.
+    """
+    ours, theirs = stored.indexed(_Contents), History(hosts).indexed(_Contents)
+    return theirs.last_reply == ours.last_reply and theirs.said <= ours.said
