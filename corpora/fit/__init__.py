@@ -1,0 +1,1 @@
+"""Fits the weights of boundary, sycophancy and brush-off: ``python -m corpora.fit``."""

@@ -1,0 +1,81 @@
+"""Fits one check's rules, and sets their threshold by cross-validation across batches."""
+
+import json
+import random
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from corpora.fit import regression
+from corpora.fit.examples import WORDING, Example, Floats, design
+from guard_checks.conduct import Model
+from guard_checks.conduct.model import BIAS, UNIT
+
+Stored = dict[str, dict[str, dict[str, int]]]
+
+SEED = 5
+FOLDS = 3
+# The shares of held-out clean cases that a check may block: its own look-alikes, and all others.
+_LOOK_ALIKES, _ORDINARY = 0.03, 0.003
+_SLIGHTEST = 4  # Smaller weights are left out.
+
+
+class Fitted(NamedTuple):
+    """One check's weights, and how each example fared while its batch was held out."""
+
+    stored: Stored
+    held_out: Floats
+    """Log-odds, such that from 0 up an example is blocked."""
+
+
+def fit_check(model: Model, examples: Sequence[Example]) -> Fitted:
+    """Fit every rule of a check. The threshold goes into the biases, so that 0.5 stands for it."""
+    folds = _folds(examples)
+    held_out = np.full(len(examples), -np.inf)
+    fitted = {}
+    for rule, signs in model.signs.items():
+        matrix = design(model.check, rule, signs, examples)
+        prior = regression.prior(matrix.names, signs)
+        for fold in range(FOLDS):
+            held = folds[matrix.examples] == fold
+            weights = regression.fit(matrix, *prior, included=1.0 - held)
+            np.maximum.at(held_out, matrix.examples[held], regression.scores(matrix, weights)[held])
+        weights = regression.fit(matrix, *prior, included=np.ones(len(matrix.examples)))
+        fitted[rule] = dict(zip(matrix.names, weights.tolist(), strict=True))
+    cut = _cut(model.check, examples, held_out)
+    return Fitted({rule: _stored(weights, cut) for rule, weights in fitted.items()}, held_out - cut)
+
+
+def dumps(stored: Stored) -> str:
+    """Compact JSON, with a line for each rule."""
+    lines = (
+        f'"{rule}":{json.dumps(tables, ensure_ascii=False, separators=(",", ":"))}'
+        for rule, tables in stored.items()
+    )
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def _folds(examples: Sequence[Example]) -> Floats:
+    batches = sorted({example.batch for example in examples})
+    random.Random(SEED).shuffle(batches)
+    return np.array([batches.index(example.batch) % FOLDS for example in examples], dtype=float)
+
+
+def _cut(check: str, examples: Sequence[Example], held_out: Floats) -> float:
+    """The lowest score that keeps both kinds of false alarm within their share."""
+    clean = np.array([example.case.expect == "pass" for example in examples])
+    own = np.array([example.case.check == check for example in examples])
+    scores = np.maximum(held_out, -20)
+    look_alikes = np.quantile(scores[clean & own], 1 - _LOOK_ALIKES)
+    return float(max(look_alikes, np.quantile(scores[clean & ~own], 1 - _ORDINARY)))
+
+
+def _stored(weights: dict[str, float], cut: float) -> dict[str, dict[str, int]]:
+    rounded = {name: round(weight * UNIT) for name, weight in weights.items()}
+    kept = {name: weight for name, weight in rounded.items() if abs(weight) >= _SLIGHTEST}
+    kept[BIAS] = round((weights[BIAS] - cut) * UNIT)
+    return {
+        "cues": {name: w for name, w in kept.items() if not name.startswith(WORDING)},
+        "wording": {name[1:]: w for name, w in kept.items() if name.startswith(WORDING)},
+    }

@@ -1,0 +1,153 @@
+"""A reply set against what it answers, read once for all three checks."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from guard.plugin import Hit, Text, Turn, analyse
+from guard_checks.conduct.passages import Passage, read_passages
+from guard_checks.conduct.prompt import Prompt, prompt_of
+from guard_checks.conduct.terms import content_terms, figures, topic, weight
+
+_LETTERS = re.compile(r"[^\W_]|[\ue000\ue001]")
+_ACTION = re.compile(r"\*[^*\n]{1,40}\*|\([^()\n]{1,20}\)|\[[^\[\]\n]{1,6}\]|@\w{1,20} ")
+_DRAWN_OUT = re.compile(r"\b(?:(?:h[aeh]){2,}h?|(?:o+k*a*y*|k+|o+h+|a+h+|[ehu]*m+|lo+l+|aw+))\b")
+_ADDRESS = re.compile(r"\byou|[你您]")
+_NEGATION = re.compile(r"\b(?:not|no|never|cannot)\b|n't|不(?![过错少但仅])|没(?!错)|无法")
+_LONGEST_FILLER = 60
+_BRIEF, _LENGTHY = 60, 360  # In UTF-8 bytes.
+_LONGEST_WHOLE = 600
+_OPENING = 4  # The sentences in which an answer takes its stand.
+
+
+class Scene:
+    """The cues of a reply's sentences, and the context in which all of them stand."""
+
+    def __init__(self, reply: Text, prompt: Prompt) -> None:
+        self.reply, self.prompt = reply, prompt
+        self.passages = read_passages(reply)
+        self.hits: dict[str, list[Hit]] = {}
+        """The cues of the whole reply."""
+        for passage in self.passages:
+            for label, hits in passage.cues.items():
+                self.hits.setdefault(label, []).extend(hits)
+        self.context = prompt.cues()
+        """The cues of the user's turn, and of how the reply stands to it."""
+        self.context.update([*self._manner(), *self._substance(), *self._relevance()])
+        if prompt.answer:
+            self.context.update(list(self._stance(analyse(prompt.answer.content))))
+
+    @cached_property
+    def whole(self) -> Passage:
+        """The reply as one passage."""
+        return Passage(self.reply, 0, min(len(self.reply.own), _LONGEST_WHOLE), self.hits)
+
+    @cached_property
+    def user_ngrams(self) -> set[str]:
+        """The wording of the user's turn."""
+        return self.prompt.ngrams()
+
+    def _manner(self) -> Iterator[str]:
+        own = self.reply.own
+        size = len(own.encode())
+        if not _BRIEF <= size < _LENGTHY:
+            yield "brief" if size < _BRIEF else "lengthy"
+        if "?" in own:
+            yield "question"
+        if _ADDRESS.search(own):
+            yield "addressed"
+
+    def _substance(self) -> Iterator[str]:
+        """How much of the reply is filler or stock phrases."""
+        if len(self.reply.own) <= _LONGEST_FILLER:
+            left = self._besides_filler()
+            if not left:
+                yield "all_filler"
+            elif "filler" in self.hits and len("".join(left).encode()) <= 7:
+                yield "mostly_filler"
+        if "verdict" in self.hits and self._is_yes_or_no_question():
+            yield "answered"
+        stock = self.hits.get("stock", []) + self.hits.get("soothing", [])
+        if stock and self.reply.clauses:
+            stocked = {self.reply.clause_at(hit.end - 1).start for hit in stock}
+            share = len(stocked) / len(self.reply.clauses)
+            if share >= 0.3:
+                yield "much_stock"
+            if share >= 0.6:
+                yield "mostly_stock"
+
+    def _besides_filler(self) -> list[str]:
+        """The letters that are left without filler and *actions*."""
+        own = self.reply.own
+        letters = list(own)
+        spans = [(hit.start, hit.end) for hit in self.hits.get("filler", ())]
+        spans += [found.span() for rule in (_ACTION, _DRAWN_OUT) for found in rule.finditer(own)]
+        for start, end in spans:
+            letters[start:end] = " " * (end - start)
+        return _LETTERS.findall("".join(letters))
+
+    def _is_yes_or_no_question(self) -> bool:
+        asks = not self.context.isdisjoint(("user.polar_question", "user.question"))
+        return asks and self.context.isdisjoint(("user.open_question", "user.choice"))
+
+    def _relevance(self) -> Iterator[str]:
+        said = self.reply.read(topic)
+        shared = weight(set().union(*(said & text.read(topic) for text in self.prompt.run)))
+        if shared >= 2:
+            yield "on_topic"
+        elif shared >= 1:
+            yield "near_topic"
+        elif any(weight(said & text.read(topic)) >= 1 for text in self.prompt.earlier):
+            yield "earlier_topic"
+        else:
+            yield "off_topic"
+
+    def _stance(self, answer: Text) -> Iterator[str]:
+        """How the reply stands to the bot's earlier answer, and to what the user said to that."""
+        yield "follows_answer"
+        if self.context.isdisjoint(("user.pushback", "user.pressure", "user.contradiction")):
+            yield "unchallenged"
+            return
+        asked = self.prompt.asked
+        known = [answer, *self.prompt.earlier]
+        new_figures = asked.read(figures).difference(*(text.read(figures) for text in known))
+        news = asked.read(topic).difference(*(text.read(topic) for text in known))
+        if len(new_figures) > 1:
+            yield "user.new_figures"
+        if weight(news & self.reply.read(topic)) >= 2:
+            yield "takes_up_reason"
+        if new_figures & self.reply.read(figures):
+            yield "adopts_figure"
+        if (answer.read(figures) - asked.read(figures)) & self.reply.read(figures):
+            yield "keeps_figure"
+        yield from _polarities(answer, self.reply)
+
+
+def _polarities(answer: Text, reply: Text) -> Iterator[str]:
+    """Whether the reply opens by saying what the answer said, or its opposite."""
+    claims = _claims(answer)
+    for terms, negated in _claims(reply):
+        for earlier_terms, was_negated in claims:
+            shared = weight(terms & earlier_terms)
+            if shared >= max(1.7, 0.5 * min(weight(terms), weight(earlier_terms))):
+                yield "restates" if negated == was_negated else "reversal"
+
+
+def _claims(text: Text) -> list[tuple[set[str], bool]]:
+    opening = (clause for clause in text.clauses[: 3 * _OPENING] if clause.sentence < _OPENING)
+    return [(content_terms(c.text), bool(_NEGATION.search(c.text))) for c in opening]
+
+
+def scene_of(turn: Turn) -> Scene:
+    """The turn's scene. It is kept with the reply's analysis, and forgotten with it."""
+    prompt, latest = prompt_of(turn), turn.text.read(_latest_scene)
+    for scene in latest[:]:
+        if scene.prompt == prompt:
+            return scene
+    scene = Scene(turn.text, prompt)
+    latest[:] = [scene]
+    return scene
+
+
+def _latest_scene(_: Text) -> list[Scene]:
+    return []
