@@ -16,11 +16,13 @@ if TYPE_CHECKING:
     from guard.compaction import evaluate_compaction
     from guard.ledger import TokenLedger
     from guard.memory import Recall, Store, effective_weight
+    from guard.memory.upkeep import Compressor, roll_up_week, weekly_letter
     from guard.signal import score_signal
 
 __all__ = [
     "Attempt",
     "Chat",
+    "Compressor",
     "Draft",
     "Evidence",
     "Exchange",
@@ -43,8 +45,10 @@ __all__ = [
     "Verifier",
     "effective_weight",
     "evaluate_compaction",
+    "roll_up_week",
     "score_signal",
     "verify_reply",
+    "weekly_letter",
 ]
 
 # Loaded on first use, so that a program that only verifies pays for nothing else.
@@ -53,6 +57,7 @@ _HOMES = {
     "guard.compaction": ("evaluate_compaction",),
     "guard.ledger": ("TokenLedger",),
     "guard.memory": ("Recall", "Store", "effective_weight"),
+    "guard.memory.upkeep": ("Compressor", "roll_up_week", "weekly_letter"),
     "guard.signal": ("score_signal",),
 }
 

@@ -104,9 +104,10 @@ def _join_parts(parts: list[Any] | tuple[Any, ...]) -> tuple[str, bool]:
             raise ValueError(f"content[{number}] should be a string or a content part")
         kind = str(part.get("type", "text"))
         if kind in _TEXT_PARTS:
-            texts.append(part.get("text", part.get("refusal")))
-            if not isinstance(texts[-1], str):
+            text = part.get("text", part.get("refusal"))
+            if not isinstance(text, str):
                 raise ValueError(f"content[{number}].text should be a string")
+            texts.append(text)
         elif kind not in _SILENT_PARTS:
             has_media = True
     return "\n".join(texts), has_media

@@ -37,7 +37,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Check one reply. Exits 0 if it passes, 1 if it is blocked, 2 on bad input."""
-    given = _piped_turn() if reply is None else {"reply": reply}
+    given: dict[str, Any] = _piped_turn() if reply is None else {"reply": reply}
     turn = validated(Turn, given)
     messages = [{"role": "user", "content": said} for said in user_said or ()]
     for field, more in {"memories": memory, "history": messages, "promises": promise}.items():

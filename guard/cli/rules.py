@@ -18,9 +18,9 @@ _PAGE_HEAD = """\
 
 Generated from the rules' own declarations by `guard rules --markdown`.
 
-A check judges what the assistant itself asserts in this reply: not what it quotes, reports, negates,
-supposes, translates, or writes inside requested fiction or code. Each rule's level can be changed in
-the [settings](settings.md).
+A check judges what the assistant itself asserts in this reply: not what it quotes, reports,
+negates, supposes, translates, or writes inside requested fiction or code. Each rule's level can be
+changed in the [settings](settings.md).
 """
 
 

@@ -21,7 +21,7 @@ Each quote must be words of that finding, copied exactly from the reply."""
 
 _FURTHER = """
 You may also report faults that the check missed, beside "decisions", as \
-"faults": [{"rule": "...", "quote": "..."}], with the quote copied exactly from the reply. The rules:
+"faults": [{"rule": "...", "quote": "..."}], each quote copied exactly from the reply. The rules:
 """
 
 
