@@ -1,5 +1,7 @@
 """Settings of the store."""
 
+from pydantic import Field
+
 from guard.settings.section import Section
 
 
@@ -7,6 +9,8 @@ class MemorySettings(Section):
     """``[memory]``"""
 
     share_private: bool = False
-    """Let groups recall what was learned in private."""
+    """Let groups recall what the speaker said in private."""
     share_between_groups: bool = False
     """Let one group recall what was learned in another."""
+    similarity_floor: float = Field(0.3, ge=0, le=1)
+    """With an embedder: the least cosine similarity that counts as a match."""

@@ -1,0 +1,178 @@
+"""Recall itself: the keyword, semantic and weight arms, fused by reciprocal rank."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+
+from pydantic import Field, StrictStr
+
+from guard.memory import terms
+from guard.memory.cards import Cards, among
+from guard.memory.recall import Ranks, Recall, Trace
+from guard.memory.scope import Shelf, Viewer
+from guard.memory.search import ANY, Condition, search
+from guard.memory.stored import MAX_CHARACTERS, Context, Family, StoredMemory
+from guard.records import Kind, Record
+
+_RRF_OFFSET = 60
+_KEYWORD, _SEMANTIC, _WEIGHT = 0.6, 0.6, 0.4
+_SPARE = 30  # Candidates beyond the limit, for ties, repeats and what does not fit the budget.
+
+
+class Request(Record):
+    """What a caller asks of a recall."""
+
+    query: StrictStr
+    limit: int = Field(12, ge=1, le=10_000)
+    char_budget: int | None = Field(None, ge=0)
+    min_weight: float | None = None
+    kind: Kind | None = None
+    context: Context | None = None
+    family: Family | None = None
+
+    @property
+    def text(self) -> str:
+        """The query; of a very long one, the end."""
+        return self.query[-MAX_CHARACTERS:]
+
+    @property
+    def depth(self) -> int:
+        """How many candidates each arm gives."""
+        return self.limit + _SPARE
+
+    def condition(self) -> Condition:
+        """The filters, for SQLite."""
+        condition = ANY
+        for sql, value in {
+            "effective >= ?": self.min_weight,
+            "+kind = ?": self.kind,
+            "family = ?": self.family,
+        }.items():
+            if value is not None:
+                condition = condition.also(sql, value)
+        return _bound_to(self.context, condition) if self.context else condition
+
+
+def fuse(cards: Cards, viewer: Viewer, request: Request, similar: Mapping[int, float]) -> Recall:
+    """Recall for a chat. ``similar`` is the semantic arm: similarities by card."""
+    live = [shelf for shelf in viewer.shelves(cards, request.text) if shelf.state == "live"]
+    shelves = [shelf for shelf in live if viewer.sees(shelf)]
+    condition = request.condition()
+    query = terms.words(request.text) + terms.grams(request.text)
+    matches = search(cards, shelves, query, request.depth, condition)
+    keyword = _dense_ranks({match.card: match.score for match in matches})
+    semantic = _dense_ranks(similar)
+    relevance = {
+        card: _share(_KEYWORD, keyword.get(card)) + _share(_SEMANTIC, semantic.get(card))
+        for card in keyword | semantic
+    }
+    weights = _weights(cards, shelves, ANY.also(f"card IN {among(relevance)}"), len(relevance))
+    # Relevance alone decides who gets in. Weight breaks ties, fills the rest, and sways the order.
+    relevant = sorted(weights, key=lambda card: (relevance[card], weights[card], card))[::-1]
+
+    def heaviest() -> Iterator[int]:
+        weights.update(heavy := _weights(cards, shelves, condition, request.depth))
+        yield from heavy
+
+    addresses = _addresses(cards, viewer, shelves, request)
+    chosen, over_budget = _fill(cards, request, addresses, chain(relevant, heaviest()))
+    by_weight = _dense_ranks({card: memory.effective_weight for card, memory in chosen.items()})
+    real = {match.card for match in matches if match.real} | semantic.keys()
+    scores = {card: relevance.get(card, 0) + _share(_WEIGHT, by_weight[card]) for card in chosen}
+    order = sorted(chosen, key=lambda card: (card not in addresses, -scores[card]))
+    ranks = tuple(
+        Ranks(
+            id=chosen[card].id,
+            keyword=keyword.get(card),
+            semantic=semantic.get(card),
+            weight=by_weight[card],
+            score=scores[card],
+            matched=card in real,
+        )
+        for card in order
+    )
+    items = [
+        chosen[card] if viewer.group is None else viewer.marked(chosen[card]) for card in order
+    ]
+    withheld = sum(shelf.size for shelf in live) - sum(shelf.size for shelf in shelves)
+    trace = Trace(ranks=ranks, withheld=withheld, over_budget=over_budget)
+    return Recall(items=tuple(items), trace=trace)
+
+
+def _share(arm: float, rank: int | None) -> float:
+    return 0.0 if rank is None else arm / (_RRF_OFFSET + rank)
+
+
+def _dense_ranks(scores: Mapping[int, float]) -> dict[int, int]:
+    """Ranks 1, 1, 2: with 1, 1, 3, a crowd of equal weights would outvote the keywords."""
+    places = {score: place for place, score in enumerate(sorted(set(scores.values()))[::-1], 1)}
+    return {card: places[score] for card, score in scores.items()}
+
+
+def _weights(
+    cards: Cards, shelves: Sequence[Shelf], condition: Condition, limit: int
+) -> dict[int, float]:
+    """Effective weights by card, heaviest first."""
+    rows = cards.db.execute(
+        f"""SELECT card, effective FROM weighed
+        WHERE shelf IN {among(shelf.number for shelf in shelves)} AND {condition.sql}
+        ORDER BY effective DESC, card DESC LIMIT ?""",
+        (*condition.parameters, limit),
+    )
+    return dict(rows)
+
+
+def _addresses(
+    cards: Cards, viewer: Viewer, shelves: Sequence[Shelf], request: Request
+) -> list[int]:
+    """The speaker's forms of address, unless the caller asked for one sort of memory alone."""
+    if request.context or request.family or request.kind not in (None, "address"):
+        return []
+    own = among(shelf.number for shelf in shelves if shelf.user == viewer.user)
+    rows = cards.db.execute(f"SELECT card FROM cards WHERE shelf IN {own} AND kind = 'address'")
+    return sorted((card for (card,) in rows), reverse=True)
+
+
+def _fill(
+    cards: Cards, request: Request, addresses: list[int], candidates: Iterator[int]
+) -> tuple[dict[int, StoredMemory], int]:
+    """The addresses, then candidates while there is room; and how many were too long."""
+    chosen: dict[int, StoredMemory] = {}
+    seen, wordings = set(), set()
+    room = float("inf") if request.char_budget is None else request.char_budget
+    over_budget = 0
+    for card in chain(addresses, candidates):
+        if card in seen:
+            continue
+        seen.add(card)
+        [memory] = cards.select("card = ?", card)
+        wording = (memory.owner, memory.user is None and memory.name, terms.wording(memory.text))
+        if wording in wordings:  # The same thing, learned in two places.
+            pass
+        elif len(memory.text) > room and chosen and card not in addresses:
+            over_budget += 1
+        else:
+            chosen[card] = memory
+            wordings.add(wording)
+            room -= len(memory.text)
+        if len(chosen) >= request.limit and len(seen) >= len(addresses):
+            break
+    return chosen, over_budget
+
+
+def _bound_to(context: Context, condition: Condition) -> Condition:
+    """Every field that is given must be equal, and every person given must have been there."""
+    for field in ("place", "activity", "channel"):
+        if (value := getattr(context, field)) is not None:
+            sql = f"json_extract(record, '$.context.{field}') = ? COLLATE NOCASE"
+            condition = condition.also(sql, value)
+    if context.emotion is not None:
+        felt = "json_extract(record, '$.context.emotion'), json_extract(record, '$.emotion')"
+        condition = condition.also(f"? COLLATE NOCASE IN ({felt})", context.emotion)
+    if context.people:
+        condition = condition.also(
+            """NOT EXISTS (SELECT lower(value) FROM json_each(?)
+            EXCEPT SELECT lower(value) FROM json_each(record, '$.context.people'))""",
+            json.dumps(context.people),
+        )
+    return condition
