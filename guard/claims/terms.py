@@ -1,0 +1,214 @@
+"""Reduces a stretch of text to its terms: concepts, names, values and other telling words."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from guard.claims.concepts import Concept, vocabulary
+from guard.text import HAN, Span, Text, Word, cut, stem, values
+
+# How much of a detail a term of each kind is. A kind that is not listed counts in full.
+_WEIGHTS = {
+    "vague": 0.1,
+    "relation": 0.2,
+    "word": 0.3,
+    "side": 0.4,
+    "act": 0.5,
+    "season": 0.5,
+    "sex": 0.5,
+    "noun": 0.6,
+    "colour": 0.6,
+    "body": 0.7,
+    "thing": 0.8,
+    "venue": 0.8,
+    "event": 0.8,
+}
+_OPEN = frozenset({"noun", "word", "name"})
+_PROPER = frozenset({"place", "language", "brand", "sign", "event", "status", "field", "stop"})
+_BEINGS = frozenset({"kin", "animal"})
+_LONGEST_FORM = 4  # In words.
+
+# jieba's tags: proper nouns, common nouns, and the words that only hold a sentence together.
+_PROPER_TAGS = frozenset({"ns", "nz", "nt", "nrt", "nrfg"})
+_NOUN_TAGS = frozenset({"n", "nr", "j", "s"})
+_IDLE_TAGS = frozenset("cdeopruyqfhk")
+_ABSTRACT = re.compile(
+    r"(?:ness|ity|[st]ions?|ments?|[ae]nces?|ful|ive|ous|[ai]ble|al|ing|ed|est)$"
+)
+# Chinese has no capitals. A name follows 叫, or opens with a surname or as nicknames do.
+_NAME_OPENERS = frozenset(
+    "阿小老王李张刘陈杨赵吴徐孙胡朱何郭林罗郑梁谢宋唐韩冯邓曹彭肖袁潘蒋蔡杜苏魏吕丁沈姚卢姜崔谭陆范汪廖贾韦邹孟邱秦尹薛闫雷侯陶贺顾郝龚邵"
+)
+_CALLED = re.compile(
+    rf"(?:叫[做作]?|[叫喊][我你他她它])(?![上了你我他她它个外车人起醒什啥的得着做作一去来])"
+    rf"([{HAN}]{{1,4}}?)(?=[的吧就呀啊嘛吗对来了]|[^{HAN}]|$)"
+)
+
+
+class Term(NamedTuple):
+    """A unit of meaning, with its offsets in the folded text."""
+
+    key: str
+    """The concept, the same in both languages; for any other word, its stem."""
+    kind: str
+    """The concept's kind, or ``value``, ``name``, ``noun`` or ``word``."""
+    start: int
+    end: int
+    text: str
+    implied: frozenset[str]
+    """Its key and those of all that it is a kind of."""
+    weight: float
+    value: values.Value | None = None
+
+    @property
+    def is_being(self) -> bool:
+        """Whether it stands for a relative, an acquaintance or an animal."""
+        return self.kind in _BEINGS
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the concept table lacks it, so that only its own spelling can match it."""
+        return self.kind in _OPEN
+
+
+def read_terms(text: Text) -> list[Term]:
+    """The terms of a whole text. Pass it to `Text.read`."""
+    return [term for clause in text.clauses for term in terms_in(text, clause.start, clause.end)]
+
+
+def terms_in(text: Text, start: int, end: int, without: Iterable[Span] = ()) -> list[Term]:
+    """The terms of a stretch, in order, leaving out the given spans."""
+    piece = text.prose[start:end]
+    for left, right in without:
+        piece = _blanked(piece, left - start, right - start)
+    terms = []
+    for value in values.find(piece):
+        words = piece[value.start : value.end]
+        weight = _value_weight(value)
+        left, right = start + value.start, start + value.end
+        terms.append(Term(words, "value", left, right, words, frozenset([words]), weight, value))
+        piece = _blanked(piece, value.start, value.end)
+    for called in _CALLED.finditer(piece):
+        terms.append(_name(called[1], start + called.start(1)))
+        piece = _blanked(piece, *called.span(1))
+    terms += _word_terms(text, cut(piece), start)
+    return sorted(terms, key=lambda term: term.start)
+
+
+def _blanked(piece: str, left: int, right: int) -> str:
+    left, right = max(left, 0), min(right, len(piece))
+    return piece[:left] + "|" * (right - left) + piece[right:] if left < right else piece
+
+
+def _value_weight(value: values.Value) -> float:
+    """Times that are relative or vague are seldom worth holding against anyone."""
+    if value.kind == "date":
+        return 0.7 if value.day.month or value.day.days or len(value.day.weekdays) == 1 else 0.2
+    return 0.2 if value.unit == "part" or value.kind == "ordinal" or value.slack else 0.7
+
+
+def _word_terms(text: Text, words: Sequence[Word], offset: int) -> Iterator[Term]:
+    position = 0
+    while position < len(words):
+        word = words[position]
+        concept, count = _phrase_at(words, position)
+        if not concept and _chinese_name(words, position):
+            yield _name(word.text + words[position + 1].text, offset + word.start)
+            position += 2
+            continue
+        position += count
+        start, end = offset + word.start, offset + words[position - 1].end
+        if concept:
+            key, kind, implied = *concept, vocabulary().implied(concept.key)
+        else:
+            key, kind, implied = _meaning(word.text, word.tag)
+        if word.tag == "eng" and kind not in _PROPER and _is_capitalised(text, start, count):
+            kind = kind if kind == "kin" else "name"
+        if kind != "stop":
+            weight = _WEIGHTS.get(kind, 1.0)
+            yield Term(key, kind, start, end, text.folded[start:end], implied, weight)
+
+
+def _phrase_at(words: Sequence[Word], position: int) -> tuple[Concept | None, int]:
+    """The longest concept that spans several words from here, and how many it spans."""
+    table, first = vocabulary(), words[position]
+    english = first.tag == "eng"
+    if (first.stem if english else first.text[0]) in table.openers:
+        for count in range(min(_LONGEST_FORM, len(words) - position), 1, -1):
+            run = words[position : position + count]
+            if english:
+                concept = table.stems.get(" ".join([word.stem for word in run]))
+            else:
+                form = "".join([word.text for word in run])
+                concept = table.forms.get(form) if len(form) == run[-1].end - first.start else None
+            if concept:
+                return concept, count
+    return None, 1
+
+
+@lru_cache(maxsize=16384)
+def _meaning(word: str, tag: str) -> tuple[str, str, frozenset[str]]:
+    """A single word's key and kind, and what it implies."""
+    table = vocabulary()
+    concept = table.english(word) if tag == "eng" else table.forms.get(word)
+    if not concept and word[-1] in "市省人":
+        concept = table.forms.get(word[:-1])
+        concept = concept if concept and concept.kind == "place" else None
+    if concept:
+        return *concept, table.implied(concept.key)
+    if tag == "eng":
+        key = stem(table.irregular.get(word, word))
+        plain = "vague" if word.endswith("ly") else "word" if _ABSTRACT.search(word) else "noun"
+        return key, "stop" if len(word) == 1 else plain, frozenset([key])
+    if tag[0] in _IDLE_TAGS:
+        return word, "stop", frozenset()
+    return _compound(word, tag)
+
+
+def _compound(word: str, tag: str) -> tuple[str, str, frozenset[str]]:
+    """A Chinese word that the table lacks may be made of some that it has: 养猫, 左膝, 猫粮."""
+    table = vocabulary()
+    splits = [(word[:at], word[at:]) for at in range(1, len(word))]
+    parts: list[Concept] = []
+    for left, right in splits:
+        head, tail = table.forms.get(left), table.forms.get(right)
+        if head and tail and tag not in _PROPER_TAGS:
+            main = max(tail, head, key=lambda part: _WEIGHTS.get(part.kind, part.kind != "stop"))
+            if head.kind in ("stop", "vague", "relation", "side") or tail.kind == "stop":
+                both = table.implied(head.key) | table.implied(tail.key)
+                return *main, both
+        parts += [part for part in (head, tail) if part and part.kind not in ("stop", "vague")]
+    implied = frozenset([word]).union(*(table.implied(part.key) for part in parts))
+    if len(word) == 1:
+        return word, "word" if tag[0] in "nv" else "vague", implied
+    if tag in _PROPER_TAGS or tag in _NOUN_TAGS:
+        return word, "noun", implied
+    return word, "word" if tag[0] in "vbx" else "vague", implied
+
+
+def _is_capitalised(text: Text, start: int, words: int) -> bool:
+    """Whether a single word has a capital that its place in the sentence does not explain."""
+    first = text.span(start, start + 1)[0]
+    if words > 1 or not text.raw[first].isupper():
+        return False
+    before = text.raw[max(0, first - 4) : first].rstrip(" *_\"'“‘(")
+    if before[-1:].isascii() and text.raw[first : first + 4].isupper():
+        return False  # Shouting.
+    return before[-1:].isalnum() or before[-1:] in (",", "，")
+
+
+def _chinese_name(words: Sequence[Word], position: int) -> bool:
+    """Whether the next two words are a name that the dictionary cut apart: 阿/哲, 陈/屿."""
+    first, *rest = words[position : position + 2]
+    if not rest or first.end != rest[0].start or len(first.text + rest[0].text) != 2:
+        return False
+    second = rest[0]
+    if second.text in vocabulary().forms or second.tag[0] in _IDLE_TAGS or second.tag == "m":
+        return False
+    return first.text in _NAME_OPENERS and second.tag not in ("v", "a", "eng")
+
+
+def _name(word: str, start: int) -> Term:
+    implied = _meaning(word, "nr")[2] | {word}
+    return Term(word, "name", start, start + len(word), word, implied, 1.0)
