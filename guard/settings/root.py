@@ -44,6 +44,15 @@ class Policy(Section):
     on_error: Literal["pass", "block"] = "pass"
     """What becomes of a reply when a plugin, or the guard itself, raises."""
 
+    @field_validator("abilities")
+    @classmethod
+    def _known_abilities(cls, abilities: dict[str, bool]) -> dict[str, bool]:
+        from guard.claims.commitments import ABILITIES
+
+        for name in abilities.keys() - ABILITIES.keys():
+            raise ValueError(unknown("ability", name, ABILITIES))
+        return abilities
+
 
 class Settings(Policy):
     """Every setting. All have defaults."""

@@ -58,7 +58,8 @@ def turns(language, length):
     history, store = [], pick.sample(remembered, 40)
     for number in itertools.count():
         # The bot's last message differs from the draft that was verified, so both are new.
-        history = history[-18:] + [
+        history = [
+            *history[-18:],
             {"role": "assistant", "content": new_reply()[:400]},
             {"role": "user", "content": f"{pick.choice(said)} {number}"},
         ]
