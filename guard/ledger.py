@@ -20,6 +20,7 @@ Purpose = Literal[
 Axis = Literal["purpose", "model", "chat", "day"]
 
 _COUNTS = ("calls", "input", "cached", "output")
+_MOST_TOKENS = 10**12  # Sums must fit SQLite's integers.
 
 
 class TokenRow(Record):
@@ -94,6 +95,8 @@ class TokenLedger:
         """Book one call from its provider's usage object, and return the row's ID."""
         entry = validated(_Entry, {"purpose": purpose, "model": model, "chat": chat, "at": at})
         used = read_usage(usage, model=entry.model)
+        if used.input + used.output > _MOST_TOKENS:
+            raise GuardError("more tokens than any call uses", field="usage")
         when = in_zone(entry.at or self._clock(), self._zone)
         day = when.date().isoformat()
         labels = [label and encodable(label) for label in (purpose, used.model, entry.chat)]

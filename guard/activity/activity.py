@@ -19,7 +19,7 @@ class Activity:
     """What has happened in a folder's chats. Threads and processes may share it."""
 
     def __init__(self, folder: str | os.PathLike[str] | None, *, readonly: bool = False) -> None:
-        path = None if folder is None else _located(Path(folder), readonly)
+        path = None if folder is None else _located(Path(folder).expanduser(), readonly)
         self.db = Database(path, readonly=readonly)
         self.messages = Messages(self.db)
         self.verdicts = Verdicts(self.db)

@@ -23,6 +23,8 @@ class Attempt:
     """One line to add to the model's instructions; empty on the first attempt."""
     rejected: str | None = None
     """The draft before this one."""
+    verdict: Verdict | None = None
+    """Why it was rejected."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -157,7 +157,7 @@ class Exchange:
         can_retry = retry and not verdict.ok and not self._scene.spending().exhausted
         decision = policy.decide(verdict, self._situation(), attempt=number, can_retry=can_retry)
         if decision == "retry":
-            return Attempt(number + 1, verdict.constraint, draft.text)
+            return Attempt(number + 1, verdict.constraint, draft.text, verdict)
         return self._outcome(decision, number)
 
     def _situation(self) -> policy.Situation:

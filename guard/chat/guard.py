@@ -48,7 +48,7 @@ class Guard:
         clock: Callable[[], datetime] | None = None,
     ) -> None:
         _check_arguments(folder, llm=llm, embedder=embedder, clock=clock)
-        self.folder = None if folder is None else Path(folder)
+        self.folder = None if folder is None else Path(folder).expanduser()
         if settings is None and self.folder is not None:
             settings = find_settings(self.folder)
         self.verifier = Verifier(settings, plugins)
@@ -56,6 +56,7 @@ class Guard:
         self.exchanges = Exchanges()
         self._clock = clock or (lambda: datetime.now(UTC))
         self._files = self._open(llm or self.settings.llm, embedder)
+        self._activity = self._files.activity if self._files else Activity(None)
         self.ledger = self._files.ledger if self._files else self._ledger_in_memory()
         self._parts = Parts(self.verifier, self.ledger, self._now, self._files)
 
@@ -85,14 +86,18 @@ class Guard:
     def forget(self, *, user: str | int) -> int:
         """Erase a person from every file and from this process; return how many memories went."""
         user = identifier(user, "user")
-        erased = self._files.forget(user) if self._files else 0
+        erased = 0
+        if self._files is None:
+            self._activity.forget(user)
+        else:
+            erased = self._files.forget(user)
         self.exchanges.forget(user)
         forget_analyses()
         return erased
 
     def close(self) -> None:
         """Wait for model calls that are under way, and let go of the files."""
-        (self._files or self.ledger).close()
+        (self._files or self._activity).close()
 
     aflush = twin(flush)
     aforget = twin(forget)
@@ -119,7 +124,7 @@ class Guard:
 
     def _ledger_in_memory(self) -> TokenLedger:
         prices, timezone = self.settings.tokens.prices, self.settings.timezone
-        return TokenLedger(prices=prices, timezone=timezone, clock=self._now)
+        return TokenLedger(self._activity, prices=prices, timezone=timezone, clock=self._now)
 
     def _required_files(self) -> "Folder":
         if self._files is None:

@@ -55,6 +55,19 @@ class Incoming(Record):
             media=self.media,
         )
 
+    @property
+    def mid_turn(self) -> bool:
+        """Whether the model has already begun to answer."""
+        return any(message.role != "system" for message in self.since)
+
+    @property
+    def may_be_resent(self) -> bool:
+        """Whether the host's history, if there is one, shows the words as said only once."""
+        if self.history is None or self.message_id is not None:
+            return False
+        before = next((m for m in reversed(self.history) if m.role == "user"), None)
+        return before is None or before.content != self.text
+
     def instructions(self) -> str:
         """The system prompt, with any system messages of the host's history."""
         messages = (*(self.history or ()), *self.since)

@@ -3,20 +3,23 @@
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from guard import claims
 from guard.activity import Action, ChatKey
+from guard.chat.incoming import Incoming
 from guard.chat.learning import SUMMARY, short_of_core
-from guard.claims import self_statements
 from guard.history import History
 from guard.memory import Recall
 from guard.records import Memory, Message, Promise
 from guard.text import Span
 from guard.turn import Lookup, Turn
-from guard.verdict import Verdict
+from guard.verdict import Evidence, Verdict
 
 if TYPE_CHECKING:
     from guard.chat.folder import Folder
+
+Owned = TypeVar("Owned", bound=Memory | Promise | Evidence)
 
 _TURN_REACH = 200  # How many messages back, in a busy group, the present turn may have begun.
 
@@ -28,7 +31,8 @@ class Keeper:
         self._folder, self._store, self._activity = folder, folder.store, folder.activity
         self._chat, self._user = chat, user
         self._scope: dict[str, Any] = {"user": user, "group": chat.group}
-        self._heard = False
+        self._erasures: int | None = None
+        """Their count when the message came in."""
 
     def history(self, system: str = "") -> History:
         """The chat's whole history as it is now."""
@@ -40,14 +44,16 @@ class Keeper:
         room = self._folder.rooms.enter(self._chat)
         return progress.text, room.position(progress.message)
 
-    def hear(self, message: Message, *, at: datetime, mid_turn: bool) -> Message | None:
+    def hear(self, message: Message, given: Incoming, *, at: datetime) -> Message | None:
         """Record a person's message. If it is on record already, return that record instead."""
         self._folder.expire()
-        earlier = next(iter(self._this_turn()), None) if mid_turn else None
-        if earlier is None or earlier.content != message.content:
+        turn = self._this_turn() if given.mid_turn or given.may_be_resent else []
+        same_turn = given.mid_turn or len(turn) == 1
+        earlier = turn[0] if same_turn and turn and turn[0].content == message.content else None
+        if earlier is None:
             added = self._activity.messages.add(self._chat, message, user=self._user, at=at)
             earlier = None if added else self._by_id(message)
-        self._heard = True
+        self._erasures = self._activity.erasures()
         self._folder.nudge(self._chat)
         return earlier
 
@@ -61,7 +67,7 @@ class Keeper:
         if learning.promises:
             self._store.promises.observe(message.content, speaker="user", **origin)
         if learning.self_statements and not self._folder.extracts:
-            for statement in self_statements(message.content):
+            for statement in claims.self_statements(message.content):
                 self._store.add(statement.text, kind=short_of_core(statement.kind), **origin)
 
     def recall(self, query: str, about: Sequence[str]) -> Recall:
@@ -92,9 +98,14 @@ class Keeper:
 
     def judged(self, turn: Turn, verdict: Verdict, **details: Any) -> int | None:
         """Record a verdict, and return its ID."""
-        if self.forgotten():
+        cited = tuple(source for finding in verdict.findings for source in finding.evidence)
+        if self.forgotten() or self._surely_kept(cited) != cited:
             return None
-        return self._activity.verdicts.add(self._chat, turn, verdict, **details)
+        sources = {"memories": turn.memories, "promises": turn.promises}
+        kept = {name: held and self._surely_kept(held) for name, held in sources.items()}
+        return self._activity.verdicts.add(
+            self._chat, turn.model_copy(update=kept), verdict, **details
+        )
 
     def conclude(self, verdict_id: int, action: Action) -> None:
         """Record what became of a draft."""
@@ -103,8 +114,8 @@ class Keeper:
     def said(self, reply: Message, *, at: datetime, recalled: Sequence[Memory]) -> None:
         """Record what the bot sent."""
         if not self.forgotten():
-            messages = self._activity.messages
-            messages.add(self._chat, reply, user=self._user, at=at, recalled=recalled)
+            kept = self._surely_kept(recalled)
+            self._activity.messages.add(self._chat, reply, user=self._user, at=at, recalled=kept)
             self._folder.nudge(self._chat)
 
     def account(
@@ -121,13 +132,22 @@ class Keeper:
 
     def forgotten(self) -> bool:
         """Whether the person has been erased, by any process, since this exchange began."""
-        if not self._heard or self._user is None:
+        if self._user is None or not self._erased_since():
             return False
         return not self._activity.messages.knows(self._chat, self._user)
 
+    def _erased_since(self) -> bool:
+        return self._erasures not in (None, self._activity.erasures())
+
+    def _surely_kept(self, records: Sequence[Owned]) -> Sequence[Owned]:
+        """After an erasure, what this exchange holds about other people may be what was erased."""
+        if not self._erased_since():
+            return records
+        return tuple(record for record in records if record.user in (None, self._user))
+
     def _this_turn(self) -> list[Message]:
         """The person's latest message and all that has followed it."""
-        recent = self.history()[-_TURN_REACH:]
+        recent = [m for m in self.history()[-_TURN_REACH:] if m.role != "system"]
         theirs = [n for n, m in enumerate(recent) if m.role == "user" and m.user == self._user]
         return recent[theirs[-1] :] if theirs else []
 

@@ -22,6 +22,12 @@ class Room:
         self._lock = threading.Lock()
         self._reset(erasures=-1)
 
+    def _reset(self, erasures: int) -> None:
+        self._erasures, self._last_row = erasures, 0
+        self._history = History()
+        self._rows: list[int] = []
+        self._system_lines: set[str] = set()
+
     def __len__(self) -> int:
         return len(self._rows)
 
@@ -42,12 +48,6 @@ class Room:
         """How many messages of the history lie at or before a row."""
         return bisect_right(self._rows, row)
 
-    def _reset(self, erasures: int) -> None:
-        self._erasures, self._last_row = erasures, 0
-        self._history = History()
-        self._rows: list[int] = []
-        self._system_lines: set[str] = set()
-
     def _append(self, message: Message) -> None:
         self._history.append(message)
         self._rows.append(self._last_row)
@@ -65,23 +65,25 @@ class Rooms:
     def __init__(self, activity: Activity) -> None:
         self._activity = activity
         self._lock = threading.Lock()
-        self._rooms: OrderedDict[ChatKey, Room] = OrderedDict()
+        self._rooms: OrderedDict[ChatKey, tuple[Room, int]] = OrderedDict()
+        self._held = 0
 
     def enter(self, chat: ChatKey) -> Room:
         """A chat's room. Those that have been idle longest make way for it."""
         with self._lock:
-            if chat not in self._rooms:
-                self._rooms[chat] = Room(self._activity, chat)
-            self._rooms.move_to_end(chat)
-            held = sum(map(len, self._rooms.values()))
-            while len(self._rooms) > (1 if held > MOST_MESSAGES else MOST_CHATS):
-                held -= len(self._rooms.popitem(last=False)[1])
-            return self._rooms[chat]
+            room, counted = self._rooms.pop(chat, None) or (Room(self._activity, chat), 0)
+            self._rooms[chat] = room, (size := len(room))
+            self._held += size - counted
+            while len(self._rooms) > (1 if self._held > MOST_MESSAGES else MOST_CHATS):
+                _, (_, evicted) = self._rooms.popitem(last=False)
+                self._held -= evicted
+            return room
 
     def clear(self) -> None:
         """Drop every history."""
         with self._lock:
             self._rooms.clear()
+            self._held = 0
 
 
 class _Contents:

@@ -50,7 +50,7 @@ class Scene:
         self._ahead: timedelta = at - now
         self.message = given.message(at)
         self._repeated = False
-        self._mid_turn = bool(given.since)
+        self._mid_turn = given.mid_turn
         self._hosts = self._hosts_history(given)
         self.reads_stored_history = False
         with self.faults.contained("recording the message"):
@@ -156,9 +156,9 @@ class Scene:
             return
         self.keeper.history(self._system)  # The system prompt stands before the message.
         if self.message is not None:
-            earlier = self.keeper.hear(self.message, at=at, mid_turn=self._mid_turn)
+            earlier = self.keeper.hear(self.message, given, at=at)
             self.message, self._repeated = earlier or self.message, earlier is not None
-        self.keeper.add(given.since, at=at)
+        self.keeper.add([m for m in given.since if m.tool_calls or m.role == "tool"], at=at)
         self.reads_stored_history = given.history is None or covers(
             self.keeper.history(), [*given.history, *given.since]
         )

@@ -37,7 +37,7 @@ class Batch:
 
     @cached_property
     def aliases(self) -> dict[str, str]:
-        """``p1``, ``p2``… by user ID. The model needs no account number, and names are not unique."""
+        """``p1``, ``p2``… by user ID. A model needs no account number, and names may clash."""
         users = dict.fromkeys(m.user for m in self.messages if m.role == "user" and m.user)
         return {user: f"p{number}" for number, user in enumerate(users, 1)}
 
