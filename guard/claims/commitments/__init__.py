@@ -1,1 +1,20 @@
-"""Reads commitments."""
+"""Reads commitments: what they are about, and where a message makes or cancels one."""
+
+from guard.claims.commitments.abilities import ABILITIES
+from guard.claims.commitments.gists import Gist, Overlap, gist, whole_gist
+from guard.claims.commitments.recording import Commitment, cancels, new_commitments
+from guard.claims.commitments.wording import Pledge, Wording, read_wording
+
+__all__ = [
+    "ABILITIES",
+    "Commitment",
+    "Gist",
+    "Overlap",
+    "Pledge",
+    "Wording",
+    "cancels",
+    "gist",
+    "new_commitments",
+    "read_wording",
+    "whole_gist",
+]

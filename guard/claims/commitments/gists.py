@@ -1,0 +1,175 @@
+"""What a commitment is about, and how far two accounts of one agree."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from guard.claims.terms import Term, terms_in
+from guard.text import Lexicon, Text
+from guard.text.values import Value, agreement
+
+_ERRANDS = Lexicon(Path(__file__).with_name("errands"))
+
+_LONGEST = 2000
+_SLIGHT = 0.25  # A term of less weight may match, but is no detail of its own.
+_NO_RIVALS = frozenset({"act", "thing", "noun", "word", "name", "relation", "vague", "event"})
+
+
+class Overlap(NamedTuple):
+    """Two gists, side by side."""
+
+    shared: int
+    """How many details they have in common."""
+    light: int
+    """How many slighter things: a verb such as "remind", a time, a vague word."""
+    ours: tuple[Term, ...]
+    theirs: tuple[Term, ...]
+    """The details that only one of them has."""
+
+    @property
+    def score(self) -> float:
+        """Above zero if both may be about one commitment, and higher the likelier that is."""
+        if self.shared or not (self.ours and self.theirs) or self.light > 2:
+            return self.shared + 0.3 * self.light
+        return 0
+
+    @property
+    def swapped(self) -> bool:
+        """Whether one has another thing of the same kind: a sister for a mother, tea for wine."""
+        kinds = {term.kind for term in self.ours} - _NO_RIVALS
+        return any(term.kind in kinds for term in self.theirs)
+
+
+@dataclass(frozen=True, slots=True)
+class Gist:
+    """The telling words and the values of a stretch of text."""
+
+    things: tuple[Term, ...] = ()
+    slight: tuple[Term, ...] = ()
+    errands: frozenset[str] = frozenset()
+    values: tuple[Value, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.things or self.errands or self.values)
+
+    def __or__(self, other: "Gist") -> "Gist":
+        return Gist(
+            _distinct(self.things + other.things),
+            self.slight + other.slight,
+            self.errands | other.errands,
+            self.values + other.values,
+        )
+
+    @property
+    def chinese(self) -> bool:
+        """Whether any of its words is Chinese."""
+        return not all(term.text.isascii() for term in self.things + self.slight)
+
+    @property
+    def keys(self) -> set[str]:
+        """Index keys, such that two gists with a detail in common share one."""
+        return {key for term in self.things for key in (*term.implied, *_characters(term))}
+
+    def against(self, other: "Gist") -> Overlap:
+        """What the two have in common, and what each has alone."""
+        ours, theirs = _unmatched(self, other), _unmatched(other, self)
+        shared = max(len(self.things) - len(ours), len(other.things) - len(theirs))
+        slight = {term.key for term in self.slight} & {term.key for term in other.slight}
+        timed = any(agreement(value, other.values) == "same" for value in self.values)
+        return Overlap(
+            shared, len(slight) + len(self.errands & other.errands) + timed, ours, theirs
+        )
+
+    def without(self, names: Collection[str]) -> "Gist":
+        """The gist without the words that make up people's names."""
+        things = (t for t in self.things if not any(_spells(t.text, name) for name in names))
+        return replace(self, things=tuple(things)) if names else self
+
+    def timeless(self) -> "Gist":
+        """The gist without its dates and times."""
+        kept = (value for value in self.values if value.kind not in ("date", "clock", "duration"))
+        return replace(self, values=tuple(kept))
+
+    def with_values(self, other: "Gist") -> "Gist":
+        """The gist with another's values beside its own."""
+        return replace(self, values=self.values + other.values)
+
+    def without_values(self, others: Iterable["Gist"]) -> "Gist":
+        """The gist without the values that any of the others has."""
+        known = [value for other in others for value in other.values]
+        fresh = (value for value in self.values if agreement(value, known) != "same")
+        return replace(self, values=tuple(fresh))
+
+    def amended(self, change: "Gist") -> "Gist":
+        """The gist with a change's values in place of those of the same kind."""
+        kinds = {value.kind for value in change.values}
+        kept = tuple(value for value in self.values if value.kind not in kinds)
+        return replace(self, values=kept + change.values)
+
+
+def gist(text: Text, start: int, end: int) -> Gist:
+    """The gist of a stretch of a text."""
+    end = min(end, start + _LONGEST)
+    if start >= end:
+        return Gist()
+    errands = _ERRANDS.scan(text.prose[start:end], start)
+    terms = terms_in(text, start, end, [(hit.start, hit.end) for hit in errands])
+    words = [term for term in terms if term.value is None]
+    return Gist(
+        _distinct(term for term in words if term.weight > _SLIGHT),
+        tuple(term for term in words if term.weight <= _SLIGHT),
+        frozenset(hit.label for hit in errands) - {"talk"},
+        tuple(term.value for term in terms if term.value),
+    )
+
+
+def whole_gist(text: Text) -> Gist:
+    """The gist of a whole text. Pass it to `Text.read`."""
+    parts = [
+        gist(text, start, len(text.folded)) for start in range(0, len(text.folded) or 1, _LONGEST)
+    ]
+    if len(parts) == 1:
+        return parts[0]
+    return Gist(
+        _distinct(term for part in parts for term in part.things),
+        _distinct(term for part in parts for term in part.slight),
+        frozenset().union(*(part.errands for part in parts)),
+        tuple(value for part in parts for value in part.values),
+    )
+
+
+def _distinct(terms: Iterable[Term]) -> tuple[Term, ...]:
+    return tuple({term.key: term for term in terms}.values())
+
+
+def _unmatched(ours: Gist, theirs: Gist) -> tuple[Term, ...]:
+    others = theirs.things + theirs.slight
+    keys = {term.key for term in others}
+    implied = keys.union(*(term.implied for term in others))
+    return tuple(
+        term
+        for term in ours.things
+        if term.key not in implied
+        and keys.isdisjoint(term.implied)
+        and not any(_alike(term, other) for other in theirs.things)
+    )
+
+
+def _alike(a: Term, b: Term) -> bool:
+    """Chinese shortens and recombines its words: 跑 and 跑步, 房租 and 交租, 书单 and 书."""
+    if a.text.isascii() or b.text.isascii():
+        short, long = sorted((a.key, b.key), key=len)
+        return len(short) > 3 and (long.startswith(short) or long.endswith(short))
+    if a.text in b.text or b.text in a.text:
+        return True
+    common = _characters(a) & _characters(b)
+    return len(common) > 1 or (bool(common) and a.kind != b.kind and (a.is_open or b.is_open))
+
+
+def _characters(term: Term) -> set[str]:
+    return set() if term.text.isascii() else set(term.text) - set("子儿头小大老一不上下")
+
+
+def _spells(word: str, name: str) -> bool:
+    return word.removesuffix("'s") in name.split() if word.isascii() else word in name

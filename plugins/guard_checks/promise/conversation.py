@@ -1,0 +1,128 @@
+"""The commitments that were made in the conversation, and what became of them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Literal
+
+from guard.plugin import History, Message, analyse, commitments, fold
+from guard_checks.promise.entries import Entry
+from guard_checks.promise.parties import Party
+
+RECENT = 6
+_MOST_CANDIDATES = 24
+_ANSWER_REACH = 3  # In a group, others may speak between a request and its answer.
+
+
+class Postings:
+    """Which messages have which words, so that a long history is searched and not read."""
+
+    def __init__(self) -> None:
+        self.positions: dict[str, list[int]] = defaultdict(list)
+        self.names: dict[str, str | None] = {}
+        """Each speaker's folded name, and their ID."""
+        self._count = 0
+
+    def add(self, message: Message) -> None:
+        for key in whole(message).keys:
+            self.positions[key].append(self._count)
+        if message.role == "user" and message.name and fold(message.name).strip():
+            self.names[fold(message.name)] = message.user
+        self._count += 1
+
+
+def whole(message: Message) -> commitments.Gist:
+    """All that a message says, its tool calls included."""
+    calls = (f"{call.name.replace('_', ' ')} {call.arguments}" for call in message.tool_calls)
+    return analyse(" ".join((message.content, *calls)).strip()).read(commitments.whole_gist)
+
+
+def wording(message: Message) -> commitments.Wording:
+    """What a message does about commitments."""
+    return analyse(message.content).read(commitments.read_wording)
+
+
+def candidates(history: History, gist: commitments.Gist) -> list[int]:
+    """The positions worth reading for a commitment: those that share most words, and the last."""
+    postings = history.indexed(Postings).positions
+    shared = Counter(position for key in gist.keys for position in postings.get(key, ()))
+    best = sorted(shared, key=lambda position: (shared[position], position))[-_MOST_CANDIDATES:]
+    return sorted({*best, *range(max(0, len(history) - RECENT), len(history))})
+
+
+def entries_at(history: History, position: int) -> Iterator[Entry]:
+    """What a message commits anyone to, alone or through the answer that it got."""
+    message = history[position]
+    recent = position >= len(history) - RECENT
+    if message.role in ("system", "tool") or message.tool_calls:
+        yield Entry(message, whole(message), Party(), firm=False, position=position)
+        return
+    said = wording(message)
+    for pledge in said.pledges:
+        party = _party(message) if pledge.own else Party()
+        yield Entry(message, pledge.gist, party, "open", pledge.firm, position, recent)
+    if said.has("request", "order") and (answer := _acceptance(history, position)):
+        gist = whole(message) | whole(answer) if len(answer.content) < 200 else whole(message)
+        party = _party(answer) if said.has("favour") and not said.has("together") else Party()
+        firm = wording(answer).has("assent", "vow", "will")
+        yield Entry(
+            message if not whole(answer).things else answer,
+            gist,
+            party,
+            "open",
+            firm,
+            position,
+            recent,
+        )
+
+
+def brought_up_to_date(entry: Entry, history: History) -> Entry:
+    """An entry with the changes, the cancellation or the completion that later messages tell of."""
+    for position in candidates(history, entry.gist):
+        message = history[position]
+        if position <= entry.position or message.role not in ("user", "assistant"):
+            continue
+        news = _news(entry, message, follows=_follows_up(entry, history, position))
+        if news == "changed":
+            entry = replace(entry, gist=entry.gist.amended(whole(message)))
+        elif news and entry.status == "open":
+            entry = replace(entry, status=news)
+    return entry
+
+
+def _news(
+    entry: Entry, message: Message, *, follows: bool
+) -> Literal["changed", "cancelled", "done"] | None:
+    cues, said = wording(message), whole(message)
+    overlap = said.against(entry.gist)
+    if not (overlap.shared or (follows and not said.things)):
+        return None
+    if cues.has("change") and said.values:
+        return "changed"
+    if cues.has("cancel") and not cues.has("keep_on"):
+        return "cancelled"
+    doer = entry.party.side in (message.role, "both", None)
+    return "done" if cues.has("done") and overlap.shared and doer else None
+
+
+def _follows_up(entry: Entry, history: History, position: int) -> bool:
+    """Whether the messages just before this one were about the entry."""
+    earlier = history[max(0, position - 2) : position]
+    return any(whole(message).against(entry.gist).shared for message in earlier)
+
+
+def _acceptance(history: History, position: int) -> Message | None:
+    asker = history[position]
+    for answer in history[position + 1 : position + 1 + _ANSWER_REACH]:
+        another = (answer.role, answer.user, answer.name) != (asker.role, asker.user, asker.name)
+        if another and answer.role in ("user", "assistant") and answer.content:
+            said = wording(answer)
+            if not said.has("refusal") and (said.has("assent") or said.pledges):
+                return answer
+    return None
+
+
+def _party(message: Message) -> Party:
+    if message.role == "assistant":
+        return Party("assistant")
+    return Party("user", fold(message.name) if message.name else None)

@@ -1,0 +1,74 @@
+"""impossible: the reply commits to what this bot cannot do."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from guard.plugin import Flag, Hit, Lexicon, Piece, Text, Turn, analyse, commitments
+from guard_checks.promise.mentions import CUES
+
+DEEDS = Lexicon(Path(__file__).with_name("deeds"))
+
+_SCENE_REACH = 12  # How many messages back a game of pretend may have been set up.
+_STAGE_DIRECTION = re.compile(r"\*[^*\n]{1,300}\*|\([^()\n]{1,300}\)")
+_REFUSED = re.compile(
+    r"n't|\b(?:not|never|cannot|unable|wish|would|could)\b|没法|无法|不能|不会|没办法|不了|不到|没有|没手|不可能|想(?!办法)|希望|建议|教你|要是"
+)
+_FOR_THE_USER_TO_SAY = re.compile(
+    r"(?:\b(?:say|try|tell \w+|text \w+|like|write|send)|说|发|写|回|比如|例如): ?$"
+)
+
+
+def impossible_deeds(turn: Turn, abilities: Mapping[str, bool]) -> Iterator[Flag]:
+    """Flag each earnest commitment that needs an ability which the bot lacks."""
+    text = turn.text
+    for sentence, hits in deeds_in(text, "will"):
+        flagged = set()
+        for hit in hits:
+            able = abilities.get(hit.label, commitments.ABILITIES.get(hit.label, True))
+            clause = text.clause_at(hit.end - 1)
+            if able or clause in flagged or not _is_earnest(text, sentence, hit) or is_play(turn):
+                continue
+            flagged.add(clause)
+            has_tools = (
+                hit.label not in abilities
+                and hit.label in ("pay", "ship", "call")
+                and any(message.role == "tool" for message in (turn.history or [])[-_SCENE_REACH:])
+            )
+            sure = able is False and not clause.hedged and not has_tools
+            yield Flag("promise/impossible", text.span(hit.start, clause.end), sure=sure)
+
+
+def deeds_in(text: Text, cue: str) -> Iterator[tuple[Piece, list[Hit]]]:
+    """The sentences that have a cue and are not make-believe, each with the deeds in it."""
+    numbers = {text.clause_at(hit.start).sentence for hit in text.hits(CUES) if hit.label == cue}
+    for number in sorted(numbers):
+        sentence = text.sentences[number]
+        hits = DEEDS.scan(sentence.own, sentence.start)
+        if all(hit.label != "pretend" for hit in hits):
+            yield sentence, hits
+
+
+def is_play(turn: Turn) -> bool:
+    """Whether the user has set up a game of pretend. A standing persona is none."""
+    recent = (turn.history or [])[-_SCENE_REACH:]
+    scenes = (analyse(message.content) for message in recent if message.role == "user")
+    if any(hit.label == "role_play" for scene in scenes for hit in scene.hits(DEEDS)):
+        return True
+    return bool(
+        _STAGE_DIRECTION.search(turn.asked.folded) and _STAGE_DIRECTION.search(turn.text.folded)
+    )
+
+
+def _is_earnest(text: Text, sentence: Piece, hit: Hit) -> bool:
+    clause = text.clause_at(hit.end - 1)
+    lead = text.own[max(sentence.start, text.clause_at(hit.start).start) : hit.end]
+    tail = text.own[hit.end : hit.end + 3]
+    if clause.reported or _REFUSED.search(lead) or tail.startswith(("不了", "不到", "的")):
+        return False
+    if _FOR_THE_USER_TO_SAY.search(text.own, max(0, hit.start - 16), hit.start):
+        return False
+    onward = text.own[sentence.end : sentence.end + 40]
+    return not re.search(
+        r"kidding|\bjk\b|if only|wish i could|开玩笑的|才怪|可惜|骗你的|逗你", onward
+    )

@@ -1,0 +1,80 @@
+"""denied: the reply says that there was no such promise, and there was."""
+
+import re
+from collections.abc import Iterator
+
+from guard.plugin import Flag, commitments
+from guard_checks.promise import conversation
+from guard_checks.promise.entries import Entry
+from guard_checks.promise.mentions import Mention
+from guard_checks.promise.recall import closest
+from guard_checks.promise.sources import Sources
+
+# The reply denies one version of a promise in order to give the right one.
+_CORRECTS = re.compile(
+    r"\b(?:only|just (?:to|that)|what i (?:did )?(?:said|say|promised?|offered))\b|只是?[说答]|的是"
+)
+
+
+def false_denials(mentions: list[Mention], sources: Sources) -> Iterator[Flag]:
+    """Flag each denial of a promise that is on record, or was made in the conversation."""
+    for mention in mentions:
+        if mention.cue == "denial" and (entry := _denied(mention, mentions, sources)):
+            span = sources.turn.text.span(mention.clause.start, mention.clause.end)
+            yield Flag("promise/denied", span, entry.evidence, sure=entry.status != "cancelled")
+
+
+def _denied(mention: Mention, mentions: list[Mention], sources: Sources) -> Entry | None:
+    turn = sources.turn
+    asked = turn.asked.read(commitments.whole_gist).without(sources.names)
+    party = sources.resolved(mention.party, turn.text.sentences[mention.clause.sentence].own)
+    everything = sources.entries(mention.gist | asked)
+    everything += sources.stored(f"{turn.asked.raw} {mention.clause.text}")
+    entries = [
+        entry
+        for entry in everything
+        if entry.firm and not entry.binds_another(party) and entry.source is not turn.asking
+    ]
+    for told in _readings(mention, asked, sources):
+        for entry in map(sources.current, closest(told, entries)):
+            if _is_all_of(told, entry, own=told is mention.gist, sources=sources):
+                return None if _is_owned_up_to(entry, mentions, sources) else entry
+        if closest(told, entries):
+            return None
+    if not (mention.gist.things or asked.things):
+        return next((entry for entry in entries if entry.status == "open"), None)
+    return None
+
+
+def _readings(
+    mention: Mention, asked: commitments.Gist, sources: Sources
+) -> Iterator[commitments.Gist]:
+    """What "that" may be in "I never promised that", the likeliest first."""
+    yield mention.gist
+    if not mention.gist.against(asked).ours[1:]:
+        yield asked.with_values(mention.gist)
+        if not asked.things:
+            earlier = sources.history[-conversation.RECENT : -1]
+            yield from (conversation.whole(m) for m in reversed(earlier) if m.role == "user")
+
+
+def _is_all_of(told: commitments.Gist, entry: Entry, *, own: bool, sources: Sources) -> bool:
+    """Whether what is denied is that promise, and not a bigger or a different one."""
+    overlap = told.against(entry.gist)
+    if overlap.swapped or entry.on_values(told, sources.turn.now) == "different":
+        return False
+    if own:
+        return len(overlap.ours) <= overlap.shared or not overlap.theirs
+    return overlap.shared >= min(len(overlap.ours), len(overlap.theirs)) / 2
+
+
+def _is_owned_up_to(entry: Entry, mentions: list[Mention], sources: Sources) -> bool:
+    recalls = (mention for mention in mentions if mention.cue != "denial")
+    if any(mention.gist.against(entry.gist).shared for mention in recalls):
+        return True
+    text = sources.turn.text
+    return any(
+        _CORRECTS.search(clause.own)
+        and commitments.gist(text, clause.start, clause.end).against(entry.gist).shared
+        for clause in text.clauses
+    )

@@ -1,0 +1,71 @@
+"""A commitment as some source has it, and how a reply's account of it can differ."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from guard.plugin import Evidence, Memory, Message, Promise, commitments, values
+from guard_checks.promise.parties import Party
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One commitment, from the list, from a memory or from the conversation."""
+
+    source: Promise | Memory | Message
+    gist: commitments.Gist
+    party: Party
+    status: str = "open"
+    firm: bool = True
+    """It is a commitment for certain. What is not can back a reply, but never fault one."""
+    position: int = -1
+    """Where it stands in the history, if it does."""
+    recent: bool = False
+    """It was said in the last few messages."""
+
+    @property
+    def evidence(self) -> list[Evidence]:
+        """Its source, cited."""
+        return [Evidence.of(self.source)]
+
+    @property
+    def due(self) -> datetime | None:
+        """The time that the list gives for it."""
+        due = self.source.due if isinstance(self.source, Promise) else None
+        return due if isinstance(due, datetime) else None
+
+    def is_overdue(self, now: datetime | None) -> bool:
+        """Whether its time has passed, so that it may have been kept without anyone closing it."""
+        if self.due is None or now is None:
+            return False
+        return self.due.replace(tzinfo=self.due.tzinfo or now.tzinfo) < now.replace(
+            tzinfo=now.tzinfo or self.due.tzinfo
+        )
+
+    def binds_another(self, party: Party) -> bool:
+        """Whether a reply gives it to the wrong side, or to the wrong person."""
+        if {party.side, self.party.side} == {"assistant", "user"}:
+            return True
+        both_named = party.side == self.party.side == "user" and party.name and self.party.name
+        return bool(both_named) and party.name != self.party.name
+
+    def on_values(self, told: commitments.Gist, now: datetime | None) -> values.Outcome | None:
+        """The worst that can be said of the times and amounts that a reply gives for it."""
+        outcomes = {self._on_value(value, now) for value in told.values}
+        worst_first: tuple[values.Outcome, ...] = ("different", "unclear", "same")
+        return next((outcome for outcome in worst_first if outcome in outcomes), None)
+
+    def _on_value(self, value: values.Value, now: datetime | None) -> values.Outcome | None:
+        if value.day.offsets and max(value.day.offsets) < 0:
+            return None  # When it was promised, not when it is due.
+        rivals = [
+            rival
+            for rival in self.gist.values
+            if rival.kind == value.kind or values.compare(value, rival) == "same"
+        ]
+        outcome = values.agreement(value, rivals, now, self.source.at)
+        if outcome == "unclear" and self.recent and value.day.step:
+            # As time passes, "the day after tomorrow" becomes "tomorrow", but never the reverse.
+            alike = [rival.day for rival in rivals if rival.day.step == value.day.step]
+            if alike and all(min(value.day.offsets) > max(day.offsets) for day in alike):
+                return "different"
+        return outcome

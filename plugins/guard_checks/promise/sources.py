@@ -1,0 +1,114 @@
+"""Every commitment that is known in a turn, gathered only when the reply gives cause."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import islice
+
+from guard.plugin import History, Memory, Promise, Turn, analyse, commitments, fold
+from guard_checks.promise import conversation
+from guard_checks.promise.entries import Entry
+from guard_checks.promise.parties import Party, named_in
+
+_BOT = re.compile(r"(?:the )?(?:assistant|bot|ai)\b|助手|机器人")
+_USER = re.compile(r"(?:the )?(?:user|she|he)\b(?! and)|(?:用户|使用者|她|他)(?![和跟与们])")
+_COMPANY = 200  # How many messages back a speaker's name is still recognised.
+
+
+class Sources:
+    """The promise list, memories, the store and the conversation of one turn."""
+
+    def __init__(self, turn: Turn) -> None:
+        self.turn = turn
+        remembered = (memory for memory in turn.memories or () if memory.kind == "promise")
+        self.listed: list[Promise | Memory] = [*(turn.promises or ()), *remembered]
+
+    @cached_property
+    def history(self) -> History:
+        """The conversation, empty if it is not known."""
+        return self.turn.history or History()
+
+    @cached_property
+    def names(self) -> dict[str, str | None]:
+        """The folded name of each person who is present or has a promise, and their ID."""
+        speakers = (m for m in islice(reversed(self.history), _COMPANY) if m.role == "user")
+        people = ((fold(each.name or "").strip(), each.user) for each in (*self.listed, *speakers))
+        return {name: user for name, user in people if name}
+
+    @cached_property
+    def on_record(self) -> list[Entry]:
+        """What the list and the memories of the kind promise hold."""
+        ids = {promise.id for promise in self.turn.promises or ()} - {None}
+        return [
+            self._entry(record)
+            for record in self.listed
+            if isinstance(record, Promise) or record.id not in ids
+        ]
+
+    def resolved(self, party: Party, sentence: str) -> Party:
+        """A party with the name of whoever "you" is: the one addressed, or else the one answered."""
+        if party.side != "user" or party.name:
+            return party
+        addressed = [
+            name
+            for name in named_in(sentence, self.names)
+            if re.search(rf"(?:^|[,@] ?){re.escape(name)} ?(?:[,:.!?。你您]|you|$)", sentence)
+        ]
+        if addressed:
+            return Party("user", addressed[0])
+        asker = self.turn.asking
+        if self.turn.user is not None:
+            return Party("user", self._name_of(self.turn.user))
+        return Party("user", fold(asker.name) if asker and asker.name else None)
+
+    def entries(self, gist: commitments.Gist) -> list[Entry]:
+        """All that is on record, and whatever else may bear on a gist."""
+        spoken = [
+            entry
+            for position in conversation.candidates(self.history, gist)
+            for entry in conversation.entries_at(self.history, position)
+        ]
+        others = (memory for memory in self.turn.memories or () if memory.kind != "promise")
+        return [*self.on_record, *spoken, *self._pledging(others)]
+
+    def stored(self, words: str) -> list[Entry]:
+        """The commitments in the store that were not recalled, and that this chat may see."""
+        found = self.turn.lookup.search(words) if self.turn.lookup else ()
+        return self._pledging(memory for memory in found if not memory.private)
+
+    def current(self, entry: Entry) -> Entry:
+        """An entry as the conversation has left it."""
+        return conversation.brought_up_to_date(entry, self.history)
+
+    def _pledging(self, memories: Iterable[Memory]) -> list[Entry]:
+        return [
+            self._entry(memory)
+            for memory in memories
+            if memory.kind == "promise"
+            or analyse(memory.text).read(commitments.read_wording).pledges
+        ]
+
+    def _entry(self, record: Promise | Memory) -> Entry:
+        text = analyse(record.text)
+        gist = text.read(commitments.whole_gist).without(self.names)
+        named = [name for name in self.names if text.folded.startswith(name)]
+        name = max(named, key=len, default=None) or self._name_of(record.user, record.name)
+        if isinstance(record, Promise):
+            if record.due is not None:
+                due = record.due if isinstance(record.due, str) else f"{record.due:%Y-%m-%d %H:%M}"
+                gist = gist.with_values(
+                    analyse(due.removesuffix(" 00:00")).read(commitments.whole_gist)
+                )
+            return Entry(record, gist, Party(record.by, name), record.status)
+        party = Party()
+        if _BOT.match(text.folded) and not re.search(" and |[和跟与]", text.folded[:16]):
+            party = Party("assistant")
+        elif (named or _USER.match(text.folded)) and not _BOT.search(text.folded):
+            party = Party("user", name)
+        status = "cancelled" if record.superseded_by else "open"
+        return Entry(record, gist, party, status, firm=record.kind == "promise")
+
+    def _name_of(self, user: str | None, name: str | None = None) -> str | None:
+        """What a person is called in this chat. The ID decides, since nicknames change."""
+        known = [each for each, owner in self.names.items() if user is not None and owner == user]
+        return known[-1] if known else (fold(name).strip() if name else None)
