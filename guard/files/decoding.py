@@ -7,7 +7,6 @@ import os
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from typing import TextIO
 
 from guard.errors import GuardError
@@ -17,7 +16,8 @@ UNDECODABLE = "\udcff"
 
 _GZIP = b"\x1f\x8b"
 _SAMPLE = 1 << 20
-_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "big5", "cp1252"]
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_NARROW = ["gb18030", "big5", "cp1252"]
 
 codecs.register_error("guard-mark", lambda error: (UNDECODABLE, getattr(error, "end", 0)))
 
@@ -30,13 +30,11 @@ def open_text(path: str | os.PathLike[str], *, mark_damage: bool = False) -> Ite
     """
     try:
         with ExitStack() as stack:
-            binary: io.BufferedReader | gzip.GzipFile = stack.enter_context(
-                Path(path).open("rb", buffering=_SAMPLE)
-            )
-            sample = binary.peek(_SAMPLE)  # A pipe could not seek back after a read.
-            if sample.startswith(_GZIP):
+            file = stack.enter_context(io.BufferedReader(io.FileIO(path), _SAMPLE))
+            sample = file.peek(_SAMPLE)  # A pipe could not seek back after a read.
+            if packed := sample.startswith(_GZIP):
                 sample = zlib.decompressobj(wbits=31).decompress(sample, _SAMPLE)
-                binary = stack.enter_context(gzip.GzipFile(fileobj=binary))
+            binary = gzip.GzipFile(fileobj=file) if packed else file
             errors = "guard-mark" if mark_damage else "strict"
             yield stack.enter_context(io.TextIOWrapper(binary, _encoding(sample), errors))
     except UnicodeDecodeError:
@@ -44,7 +42,7 @@ def open_text(path: str | os.PathLike[str], *, mark_damage: bool = False) -> Ite
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise GuardError(f"{path}: the archive is damaged: {error}") from None
     except OSError as error:
-        if error.filename != os.fspath(Path(path)):
+        if error.filename not in (path, os.fspath(path)):
             raise
         raise GuardError(f"{path}: {error.strerror}") from None
 
@@ -65,8 +63,10 @@ def _encoding(sample: bytes) -> str:
 
     from charset_normalizer import from_bytes
 
+    wide = b"\0" in sample or sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    likely = _WIDE if wide else _NARROW
     # The sample may end in the middle of a character.
     cuts = (sample[: len(sample) - spare] for spare in range(4))
-    guesses = (from_bytes(cut, cp_isolation=_ENCODINGS, threshold=0.5).best() for cut in cuts)
+    guesses = (from_bytes(cut, cp_isolation=likely, threshold=0.5).best() for cut in cuts)
     best = min(filter(None, guesses), default=None)
     return best.encoding if best else "utf-8-sig"

@@ -1,0 +1,1 @@
+"""Checks every reply in a set of transcripts: readers, the run, and reports."""

@@ -1,0 +1,1 @@
+"""The results of an audit, for people and for programs."""
