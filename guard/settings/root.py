@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, Field, StringConstraints, ValidationError, field_validator
 
-from guard.errors import GuardError, explained, validated
+from guard.errors import GuardError, explained, unknown, validated
 from guard.files import read_text
 from guard.settings.chat import PromptSettings, SignalSettings, TokenSettings
 from guard.settings.endpoint import Endpoint
