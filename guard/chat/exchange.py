@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from guard.activity import Action
 from guard.chat import policy
+from guard.chat.briefing import write_prompts
 from guard.chat.drafts import Attempt, Draft, DraftLike, Outcome, as_draft
 from guard.chat.incoming import Incoming
 from guard.chat.judge import Judge, Judged
@@ -47,7 +48,7 @@ class Exchange:
         self.briefing = ""
         """The same without any message, for a host that sends its own."""
         with scene.faults.contained("writing the prompt"):
-            self.prompt, self.briefing = scene.prompts()
+            self.prompt, self.briefing = write_prompts(scene)
         self._scene, self._judge, self._outbox = scene, Judge(scene, self.id), Outbox(scene)
         self._lock = threading.RLock()
         self._round: list[Judged] = []  # The drafts since the last outcome.

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 Owned = TypeVar("Owned", bound=Memory | Promise | Evidence)
 
+_LONGEST_OWN_WORDS = 2000  # A longer message is pasted text, and its "I" may be anyone.
 _TURN_REACH = 200  # How many messages back, in a busy group, the present turn may have begun.
 
 
@@ -60,7 +61,7 @@ class Keeper:
     def learn(self, message: Message, *, to_me: bool) -> None:
         """Count the day as active, and take down what a message to the bot says outright."""
         self._store.mark_active(**self._scope)
-        if not to_me or self._user is None:
+        if not to_me or self._user is None or len(message.content) > _LONGEST_OWN_WORDS:
             return
         learning = self._folder.settings.learning
         origin = {**self._scope, "name": message.name, "at": message.at, "message_id": message.id}

@@ -71,7 +71,8 @@ class Rooms:
     def enter(self, chat: ChatKey) -> Room:
         """A chat's room. Those that have been idle longest make way for it."""
         with self._lock:
-            room, counted = self._rooms.pop(chat, None) or (Room(self._activity, chat), 0)
+            cached = chat in self._rooms
+            room, counted = self._rooms.pop(chat) if cached else (Room(self._activity, chat), 0)
             self._rooms[chat] = room, (size := len(room))
             self._held += size - counted
             while len(self._rooms) > (1 if self._held > MOST_MESSAGES else MOST_CHATS):

@@ -2,17 +2,14 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from itertools import islice
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from guard.activity import ChatKey
 from guard.chat.faults import Faults
 from guard.chat.incoming import Incoming
 from guard.chat.parts import Parts
-from guard.chat.pressure import reminder
-from guard.chat.prompt import Prompt
 from guard.chat.rooms import covers
-from guard.chat.wording import WORDING, Tongue
+from guard.chat.wording import Tongue
 from guard.history import History
 from guard.ledger import in_zone
 from guard.records import Memory, Message, Promise
@@ -24,11 +21,9 @@ from guard.turn import Lookup, Signal, Spending, Turn
 if TYPE_CHECKING:
     from guard.memory import Recall
 
-Source = TypeVar("Source", Memory, Promise)
-
 _CALLED = Signal(tier="called", score=1.0, speak=True, reasons=("a private chat",))
 _UNPROMPTED = Signal(tier="chatter", score=0.0, speak=True, reasons=("the bot speaks first",))
-_REACH = 200  # How many messages back the short window may begin.
+_UNSCORED = Signal(tier="chatter", score=0.0, speak=False, reasons=("it could not be scored",))
 
 
 class Scene:
@@ -41,21 +36,23 @@ class Scene:
         self.recall: Recall | None = None
         self.memories: tuple[Memory, ...] | None = None
         self.promises: tuple[Promise, ...] | None = None
+        self.system, self.mid_turn = given.instructions(), given.mid_turn
         self._lookup: Lookup | None = None
-        self._system = given.instructions()
-        self._tools_visible = True
+        self._tools_reported = True
+        self._history_known = self.keeper is not None or given.history is not None
         now = parts.now()
         at = in_zone(given.at, settings.zone) if given.at else now
         # A host that gives times keeps its own time, and the reply follows on from it.
         self._ahead: timedelta = at - now
         self.message = given.message(at)
         self._repeated = False
-        self._mid_turn = given.mid_turn
         self._hosts = self._hosts_history(given)
         self.reads_stored_history = False
         with self.faults.contained("recording the message"):
             self._record(given, at)
-        self.signal = self._score(given.to_me)
+        self.signal = _UNSCORED.model_copy(update={"speak": given.to_me})
+        with self.faults.contained("scoring the signal"):
+            self.signal = self._score(given.to_me)
         if self.keeper and self.message and not self._repeated:
             with self.faults.contained("learning from the message"):
                 self.keeper.learn(self.message, to_me=self.signal.tier == "called")
@@ -63,7 +60,7 @@ class Scene:
     def gather(self, supplied: Turn) -> None:
         """Recall memories and promises, beside those that the host has supplied."""
         self.memories, self.promises = supplied.memories, supplied.promises
-        self._tools_visible = supplied.tools_visible
+        self._tools_reported = supplied.tools_visible
         if self.keeper is not None:
             with self.faults.contained("recalling"):
                 about = self.message.mentions if self.message else ()
@@ -85,16 +82,17 @@ class Scene:
         """The conversation as it is now."""
         if self.keeper is not None and self.reads_stored_history:
             with self.faults.contained("reading the history"):
-                return self.keeper.history(self._system)
+                return self.keeper.history(self.system)
         return self._hosts
 
     def note_sent(self, reply: Message) -> None:
-        """Let later drafts of this exchange see a reply, though the host's history lacks it."""
+        """Let later drafts of this exchange see a reply that the host's history lacks."""
         self._hosts.append(reply)
 
     def add(self, message: Message) -> None:
         """Bring a tool call or result into the conversation."""
         self._hosts.append(message)
+        self._history_known = True
         if self.keeper is not None:
             with self.faults.contained("recording a tool's message"):
                 self.keeper.add([message], at=self.now())
@@ -117,7 +115,7 @@ class Scene:
             group=self.chat.group,
             now=self.now(),
             media=media,
-            tools_visible=self._tools_visible,
+            tools_visible=self._tools_reported and self._history_known,
             answering=self.message,
             under_way=tuple(under_way),
             signal=self.signal if self.message else None,
@@ -127,34 +125,14 @@ class Scene:
 
     def language(self, *drafts: str) -> Tongue:
         """That of the message, else of a draft, else of the conversation."""
-        earlier = [m.content for m in self.history()[-10:][::-1] if _is_speech(m)]
+        earlier = [m.content for m in self.history()[-10:][::-1] if is_speech(m)]
         languages = (analyse(text).language for text in (self.asked, *drafts, *earlier))
         return "zh" if next(filter(None, languages), None) == "zh" else "en"
-
-    def prompts(self) -> tuple[str, str]:
-        """The whole prompt, and the briefing for a host that sends its own messages."""
-        history, settings, language = self.history(), self.settings.prompt, self.language()
-        summary, summarized = self.keeper.summary() if self.keeper else ("", 0)
-        promises = [p for p in self._visible(self.promises) if p.status == "open"]
-        listed = {promise.id for promise in self.promises or () if promise.id}
-        memories = [
-            m for m in self._visible(self.memories) if not m.superseded_by and m.id not in listed
-        ]
-        notes = (WORDING[language], summary, memories, promises)
-        line = ""
-        if settings.context_window and not self._mid_turn:
-            fixed = self._system + Prompt(*notes).render(settings.budget)
-            covered = summarized if self.reads_stored_history else 0
-            line = reminder(history, settings, summarized=covered, fixed=fixed, language=language)
-        earlier = (m for m in history[-_REACH:][::-1] if _is_speech(m) and m != self.message)
-        window = list(islice(earlier, settings.window))[::-1]
-        whole = Prompt(*notes, window, self.message, line)
-        return whole.render(settings.budget), Prompt(*notes, reminder=line).render(settings.budget)
 
     def _record(self, given: Incoming, at: datetime) -> None:
         if self.keeper is None:
             return
-        self.keeper.history(self._system)  # The system prompt stands before the message.
+        self.keeper.history(self.system)  # The system prompt stands before the message.
         if self.message is not None:
             earlier = self.keeper.hear(self.message, given, at=at)
             self.message, self._repeated = earlier or self.message, earlier is not None
@@ -181,9 +159,7 @@ class Scene:
             settings=self.settings.signal,
         )
 
-    def _visible(self, sources: Sequence[Source] | None) -> list[Source]:
-        return [s for s in sources or () if not (s.private and self.chat.group is not None)]
 
-
-def _is_speech(message: Message) -> bool:
+def is_speech(message: Message) -> bool:
+    """Whether a person or the bot said or showed something."""
     return message.role in ("user", "assistant") and bool(message.content or message.media)

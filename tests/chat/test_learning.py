@@ -68,6 +68,12 @@ def test_never_from_the_bots_own_words_and_not_when_turned_off(make):
     assert known(bot) == []
 
 
+def test_nothing_is_learned_from_a_long_paste(make):
+    bot = make()
+    bot.private_chat("u1").receive("I live in Leeds. " * 200)
+    assert known(bot) == []
+
+
 def test_commitments_and_cancellations_are_recorded_by_themselves(make):
     bot = make()
     chat = bot.private_chat("u1")

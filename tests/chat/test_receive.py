@@ -22,6 +22,7 @@ def test_without_a_folder_nothing_is_kept(make, picky, tmp_path, monkeypatch):
     talk(bot.private_chat("u1"), "again", "Yes.")
     turn = picky.turns[-1]
     assert (turn.history[0].content, turn.memories, turn.promises) == ("again", None, None)
+    assert not turn.tools_visible
     assert list(tmp_path.iterdir()) == []
     with pytest.raises(GuardError, match="give it a folder"):
         _ = bot.store
@@ -35,7 +36,7 @@ def test_what_the_host_passes_reaches_the_checks(either, picky):
     turn = picky.turns[-1]
     assert [text for _, text in picky.history] == ["S", "one", "two", "three"]
     assert ([m.text for m in turn.memories], turn.promises[0].text) == (["likes tea"], "to call")
-    assert len(history) == 2
+    assert (len(history), turn.tools_visible) == (2, True)
 
 
 def test_history_memories_and_promises_survive_a_restart(make, picky):
