@@ -22,6 +22,7 @@ _SCORES: dict[Tier, float] = {
 }
 _REACH = 200  # Messages. What lies further back says nothing about this one.
 _TOPICAL_REPLIES, _TOPICAL_MESSAGES, _TOPICAL_SECONDS = 3, 30, 600
+_TOPICAL_SHARE = 3  # One in this many of the message's topic words must be the bot's.
 _CONTINUING_SECONDS, _CONTINUING_LENGTH = 45, 24
 
 
@@ -102,7 +103,10 @@ def _unaddressed(text: Text, replies: list[_Reply]) -> tuple[Tier, str]:
         if reply.messages_ago <= _TOPICAL_MESSAGES and (reply.seconds_ago or 0) <= _TOPICAL_SECONDS
         for stem in spoken(reply.message.content).read(topics)
     }
-    if recent and (shared := [word for stem, word in topics(text).items() if stem in recent]):
+    raised = topics(text) if recent else {}
+    shared = [word for stem, word in raised.items() if stem in recent]
+    # A long message shares a word with anything by chance.
+    if shared and len(shared) * _TOPICAL_SHARE >= len(raised):
         return "about_me", f"takes up the bot's topic: {shorten(', '.join(shared), 60)}"
     waited = replies[0].seconds_ago if replies else None
     if waited is not None and waited <= _CONTINUING_SECONDS and len(text.raw) <= _CONTINUING_LENGTH:

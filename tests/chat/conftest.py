@@ -3,7 +3,8 @@ from contextlib import ExitStack
 import pytest
 
 from guard import Guard, Verifier
-from tests.chat.doubles import Clock, Picky
+from tests.chat.doubles import Picky
+from tests.memory.support import Clock
 
 BUNDLED = {rule.check for rule in Verifier().rules}
 

@@ -1,6 +1,4 @@
-"""A check with known verdicts, a scripted model and a clock, for tests of the loop itself."""
-
-from datetime import UTC, datetime, timedelta
+"""A check with known verdicts and a scripted model, for tests of the loop itself."""
 
 from guard import Evidence
 from guard.activity import ChatKey
@@ -43,17 +41,6 @@ class Script:
     def __call__(self, attempt):
         self.attempts.append(attempt)
         return self.drafts.pop(0)
-
-
-class Clock:
-    def __init__(self):
-        self.now = datetime(2026, 3, 2, 12, tzinfo=UTC)
-
-    def __call__(self):
-        return self.now
-
-    def advance(self, **delta):
-        self.now += timedelta(**delta)
 
 
 def said(messages):

@@ -82,6 +82,12 @@ def test_an_at_to_someone_else_vetoes_the_lower_tiers(message):
         ("我推荐那家火锅", 601, "火锅会不会太辣", "chatter"),
         ("I think that would be good.", 100, "I think it would be a good day", "chatter"),
         ("这个问题我觉得有点难", 100, "我觉得这个问题不大", "chatter"),
+        (
+            "Try the noodles.",
+            100,
+            "my landlord spilt noodles on the sofa and the carpet",
+            "chatter",
+        ),
         ("好呀", 45, "哈哈" * 12, "continuing"),
         ("好呀", 46, "哈哈", "chatter"),
         ("好呀", 5, "哈" * 25, "chatter"),
