@@ -1,22 +1,26 @@
 """Checks a batch of conversations. This is the work that is shared out among processes."""
 
+import heapq
+import os
 import threading
 import uuid
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
 from guard.audit.parts import Part
 from guard.audit.phrases import phrases_in
 from guard.audit.replies import Reply, replies_in
-from guard.audit.results import Checked, Problem, Tally
+from guard.audit.results import Checked, Flagged, Problem, Tally
 from guard.audit.selection import Selection
 from guard.errors import GuardError, validated
 from guard.pipeline import Verifier
 from guard.settings import Settings
 from guard.text import shorten
 from guard.turn import Turn
-from guard.verdict import Verdict
+from guard.verdict import Finding, Verdict
 
 _worker = threading.local()
 
@@ -35,10 +39,17 @@ class Checking:
 
 def check_batch(checking: Checking, parts: list[Part]) -> Checked:
     """Check on this thread's own `Checker`, which lasts for the run."""
-    if getattr(_worker, "run", None) != checking.run:
-        _worker.checker, _worker.run = Checker(checking), checking.run
+    return checker_for(checking).check(parts)
+
+
+def checker_for(checking: Checking) -> "Checker":
+    """This thread's checker. Making it finds the faults in the settings and the store."""
+    # A forked worker must not use its parent's connection to the store.
+    owner = checking.run, os.getpid()
+    if getattr(_worker, "owner", None) != owner:
+        _worker.checker, _worker.owner = Checker(checking), owner
     checker: Checker = _worker.checker
-    return checker.check(parts)
+    return checker
 
 
 class Checker:
@@ -47,38 +58,62 @@ class Checker:
     def __init__(self, checking: Checking) -> None:
         self._checking = checking
         self.verifier = Verifier(checking.settings)
+        self._store = None
+        if checking.memory is not None:
+            from guard.audit.recollection import Recollection
+
+            self._store = Recollection(checking.memory, checking.settings)
+
+    def close(self) -> None:
+        if self._store:
+            self._store.close()
 
     def check(self, parts: list[Part]) -> Checked:
         checked = Checked()
-        for part in parts:
-            for reply in replies_in(part):
-                self._check(reply, checked)
+        flagged: list[list[Flagged]] = [[] for _ in parts]
+        for number, reply in self._in_order(parts):
+            if findings := self._check(reply, checked):
+                flagged[number].append(reply.flagged(findings))
+        checked.flagged.extend(chain.from_iterable(flagged))
         return checked
 
-    def _check(self, reply: Reply, checked: Checked) -> None:
+    def _in_order(self, parts: list[Part]) -> Iterable[tuple[int, Reply]]:
+        """Part by part or, so that a store only has to move forward, by time across parts."""
+        store = self._store
+        walks = [
+            zip(repeat(number), replies_in(store.in_own_terms(part) if store else part))
+            for number, part in enumerate(parts)
+        ]
+        if store is None:
+            return chain.from_iterable(walks)
+        return heapq.merge(*walks, key=lambda numbered: store.time_of(numbered[1]))
+
+    def _check(self, reply: Reply, checked: Checked) -> tuple[Finding, ...]:
         if reason := self._checking.selection.leaves_out(reply.entry.message):
             checked.tally.totals[reason] += 1
-            return
+            return ()
         try:
             turn = self._turn(reply)
         except GuardError as error:
             checked.refused.append(Problem(reply.part.file, reply.entry.line, str(error)))
-            return
+            return ()
         verdict = self.verifier.verify_turn(turn)
         _count(checked.tally, reply, verdict)
         checked.tally.phrases.update(phrases_in(turn.text))
-        if verdict.findings:
-            checked.flagged.append(reply.flagged(verdict.findings))
+        return verdict.findings
 
     def _turn(self, reply: Reply) -> Turn:
         entry, strict = reply.entry, self._checking.strict
         known: dict[str, Any] = {"memories": entry.memories, "promises": entry.promises}
         if strict:
             known = {name: sources or () for name, sources in known.items()}
+        if self._store:
+            known |= self._store.sources(reply)
         fields = {
             "reply": entry.message.content,
             "history": reply.history,
             "recalled_ids": entry.recalled_ids,
+            "answering": reply.answering,
             "user": reply.user,
             "group": entry.conversation.group,
             "now": entry.message.at,

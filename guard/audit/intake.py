@@ -51,14 +51,27 @@ class Intake:
     def __init__(self, reading: Reading, results: Results, *, zone: tzinfo, whole: bool) -> None:
         self._reading, self._results, self._zone, self._whole = reading, results, zone, whole
         self._chats = {chat.casefold() for chat in reading.chats}
+        self._size = self._done = 0
+        self._source: FileSource | None = None
         self._readers = installed_readers()
         if reading.format is not None and reading.format not in self._readers:
             raise GuardError(unknown("format", reading.format, self._readers), field="--format")
 
-    def parts(self, given: Input) -> Iterator[Part]:
-        """The conversations of one file."""
-        reading = self._reading
-        source = FileSource(given.path, bots=reading.bots, zone=self._zone, dates=reading.dates)
+    def parts(self, inputs: Sequence[Input]) -> Iterator[Part]:
+        """The conversations of each file in turn."""
+        bots, dates = self._reading.bots, self._reading.dates
+        self._size = sum(given.path.stat().st_size for given in inputs)
+        for given in inputs:
+            self._source = FileSource(given.path, bots=bots, zone=self._zone, dates=dates)
+            yield from self._parts_of(given, self._source)
+            self._done, self._source = self._done + given.path.stat().st_size, None
+
+    def share_read(self) -> float:
+        """How far the reading has come, from 0 to 1."""
+        position = self._source.position if self._source else 0
+        return min(1.0, (self._done + position) / max(1, self._size))
+
+    def _parts_of(self, given: Input, source: FileSource) -> Iterator[Part]:
         try:
             if reader := self._reader_for(source):
                 self._results.formats[given.label] = reader.name

@@ -41,7 +41,8 @@ def size_of(entry: Entry) -> int:
 def into_parts(file: str, entries: Iterable[Entry], *, whole: bool) -> Iterator[Part]:
     """One part a conversation, or several for a very long one unless it must stay ``whole``."""
     for conversation, own in groupby(_untangled(entries), attrgetter("conversation")):
-        yield from _cut(file, _joined(own) if conversation.bubbles else own, whole)
+        gather = _joined if conversation.bubbles else iter
+        yield from _cut(file, gather(own), whole)
 
 
 def _untangled(entries: Iterable[Entry]) -> Iterator[Entry]:

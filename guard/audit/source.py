@@ -3,10 +3,12 @@
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from functools import cached_property
 from pathlib import Path
+from typing import TextIO
 
 from guard.audit.times import DateOrder, date_order, read_time
 from guard.errors import GuardError
@@ -71,21 +73,30 @@ class FileSource:
         self.path, self.name = path, path.name
         self._bots = {bot.strip().removeprefix("@").casefold() for bot in bots}
         self._zone, self._dates = zone, dates
+        self._streams: list[TextIO] = []
+
+    @property
+    def position(self) -> int:
+        """How many of the file's bytes have been read."""
+        if not self._streams:
+            return self.path.stat().st_size
+        binary = self._streams[0].buffer
+        return getattr(binary, "fileobj", binary).tell()  # An archive's own place is unpacked.
 
     @cached_property
     def head(self) -> str:
         if self.path.is_dir():
             return ""
-        with open_text(self.path, mark_damage=True) as stream:
+        with self._opened() as stream:
             return stream.read(_HEAD).lstrip()
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        with open_text(self.path, mark_damage=True) as stream:
+        with self._opened() as stream:
             for number, line in enumerate(stream, 1):
                 yield number, line.removesuffix("\n").removeprefix("\ufeff")
 
     def records(self, within: Sequence[str] = ()) -> Iterator[JsonRecord]:
-        with open_text(self.path, mark_damage=True) as stream:
+        with self._opened() as stream:
             yield from json_records(stream, within=within)
 
     def is_bot(self, *names: str | None) -> bool:
@@ -95,6 +106,15 @@ class FileSource:
         if written is None or not str(written).strip():
             return None
         return read_time(written, self._zone, lambda: self._date_order)
+
+    @contextmanager
+    def _opened(self) -> Iterator[TextIO]:
+        with open_text(self.path, mark_damage=True) as stream:
+            self._streams.append(stream)
+            try:
+                yield stream
+            finally:
+                self._streams.remove(stream)
 
     @cached_property
     def _date_order(self) -> DateOrder | None:

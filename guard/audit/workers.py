@@ -10,8 +10,8 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from typing import Any
 
-from guard.audit.results import Checked
 from guard.audit.parts import Part
+from guard.audit.results import Checked
 from guard.errors import GuardError, require
 
 Work = Callable[[list[Part]], Checked]

@@ -68,3 +68,10 @@ def lower_keys(row: dict[str, Any]) -> dict[str, Any]:
 def first_of(row: dict[str, Any], *keys: str) -> Any:
     """The value of the first key that has one."""
     return next((row[key] for key in keys if row.get(key) is not None), None)
+
+
+def by_name_or_role(source: Source, speaker: str, **fields: Any) -> Message:
+    """A message in a log whose speakers are names, or words such as "Assistant"."""
+    if (role := ROLES.get(speaker.lower())) and not source.is_bot(speaker):
+        return validated(Message, {**fields, "role": role})
+    return spoken(source, **{"name": speaker, **fields, "user": fields.get("user") or speaker})
