@@ -72,6 +72,11 @@ class Messages:
         query = "SELECT 1 FROM speakers WHERE user = ? AND chat = ?"
         return bool(self._db.rows(query, (user, str(chat))))
 
+    def count(self, chat: ChatKey, *, up_to: int) -> int:
+        """How many of a chat's messages up to that ID are still there."""
+        query = "SELECT count(*) FROM messages WHERE chat = ? AND id <= ?"
+        return int(self._db.rows(query, (str(chat), up_to))[0][0])
+
     def read(self, chat: ChatKey, after: int = 0) -> Iterator[StoredMessage]:
         """A chat's messages, oldest first, a page at a time."""
         query = "SELECT id, body, user FROM messages WHERE chat = ? AND id > ? ORDER BY id LIMIT ?"

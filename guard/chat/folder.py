@@ -72,5 +72,5 @@ class Folder:
         """Erase a person from every file, and from the histories held in memory."""
         with self._learner.applying if self._learner else nullcontext():
             erased = self.store.forget(user=user)
-        self.rooms.clear()
+        self.rooms.drop_erased()
         return erased

@@ -10,8 +10,10 @@ from guard.history import History
 from guard.records import Message
 
 MOST_CHATS = 512
-MOST_MESSAGES = 100_000
-"""In all cached chats together. The chat in use is kept whole, however long it is."""
+MOST_MESSAGES = 50_000
+"""In all cached chats together."""
+FEWEST_CHATS = 8
+"""These stay however long they are, or a few long chats would evict one another on every turn."""
 
 
 class Room:
@@ -19,11 +21,12 @@ class Room:
 
     def __init__(self, activity: Activity, chat: ChatKey) -> None:
         self._activity, self._chat = activity, chat
-        self._lock = threading.Lock()
-        self._reset(erasures=-1)
+        self._lock = threading.RLock()
+        self._erasures = -1
+        self._reset()
 
-    def _reset(self, erasures: int) -> None:
-        self._erasures, self._last_row = erasures, 0
+    def _reset(self) -> None:
+        self._last_row = self._rows_read = 0
         self._history = History()
         self._rows: list[int] = []
         self._system_lines: set[str] = set()
@@ -34,12 +37,11 @@ class Room:
     def history(self, system: str = "") -> History:
         """The history, brought up to date, with the system prompt in it."""
         with self._lock:
-            if (erasures := self._activity.erasures()) != self._erasures:
-                self._reset(erasures)
+            self.drop_erased()
             if not self._rows:
                 self._brief(system)
             for stored in self._activity.messages.read(self._chat, after=self._last_row):
-                self._last_row = stored.id
+                self._last_row, self._rows_read = stored.id, self._rows_read + 1
                 self._append(stored.message)
             self._brief(system)
             return self._history
@@ -47,6 +49,15 @@ class Room:
     def position(self, row: int) -> int:
         """How many messages of the history lie at or before a row."""
         return bisect_right(self._rows, row)
+
+    def drop_erased(self) -> None:
+        """Start again if this chat has lost messages. Others are spared: indexing takes time."""
+        with self._lock:
+            if (erasures := self._activity.erasures()) != self._erasures:
+                left = self._activity.messages.count(self._chat, up_to=self._last_row)
+                if left != self._rows_read:
+                    self._reset()
+                self._erasures = erasures
 
     def _append(self, message: Message) -> None:
         self._history.append(message)
@@ -75,16 +86,17 @@ class Rooms:
             room, counted = self._rooms.pop(chat) if cached else (Room(self._activity, chat), 0)
             self._rooms[chat] = room, (size := len(room))
             self._held += size - counted
-            while len(self._rooms) > (1 if self._held > MOST_MESSAGES else MOST_CHATS):
+            while len(self._rooms) > (FEWEST_CHATS if self._held > MOST_MESSAGES else MOST_CHATS):
                 _, (_, evicted) = self._rooms.popitem(last=False)
                 self._held -= evicted
             return room
 
-    def clear(self) -> None:
-        """Drop every history."""
+    def drop_erased(self) -> None:
+        """Let go, now, of every history from which something has been erased."""
         with self._lock:
-            self._rooms.clear()
-            self._held = 0
+            rooms = [room for room, _ in self._rooms.values()]
+        for room in rooms:
+            room.drop_erased()
 
 
 class _Contents:

@@ -16,9 +16,9 @@ _SYSTEM = "You are a warm, honest companion. Answer briefly, in the user's langu
 
 def command(
     base_url: Annotated[
-        str | None, typer.Option(help="An OpenAI-compatible endpoint; by default, llm's.")
+        str | None, typer.Option(help="An OpenAI-compatible endpoint, if guard.toml has none.")
     ] = None,
-    model: Annotated[str | None, typer.Option(help="The model; by default, llm's.")] = None,
+    model: Annotated[str | None, typer.Option(help="The model at that endpoint.")] = None,
     folder: Annotated[
         Path | None,
         typer.Option("--dir", envvar="GUARD_DIR", help="The guard folder; else nothing is kept."),

@@ -57,6 +57,14 @@ def test_forgetting_clears_what_this_process_holds(make):
         bot.exchanges.get(exchange.id)
 
 
+def test_other_chats_keep_their_cached_history(make, picky):
+    bot = make()
+    talk(bot.private_chat("bob"), "one", "Yes.")
+    bot.forget(user=ANN)
+    talk(bot.private_chat("bob"), "two", "No.")
+    assert picky.turns[0].history is picky.turns[1].history
+
+
 def test_without_a_folder_the_ledger_forgets(make):
     bot = make(folder=None)
     talk(bot.private_chat(ANN), "hi", Draft("Hello.", USAGE))

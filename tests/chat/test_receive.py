@@ -154,6 +154,7 @@ def test_a_turn_reads_only_the_new_messages(make, picky):
 @pytest.mark.parametrize(("limit", "value"), [("MOST_CHATS", 2), ("MOST_MESSAGES", 1)])
 def test_an_evicted_chat_comes_back_whole(make, picky, monkeypatch, limit, value):
     monkeypatch.setattr(rooms, limit, value)
+    monkeypatch.setattr(rooms, "FEWEST_CHATS", 1)
     bot = make()
     for person in "abca":
         talk(bot.private_chat(person), f"from {person}", "Yes.")
