@@ -13,6 +13,10 @@ _ERRANDS = Lexicon(Path(__file__).with_name("errands"))
 
 _LONGEST = 2000
 _SLIGHT = 0.25  # A term of less weight may match, but is no detail of its own.
+_PARTICLES = frozenset(
+    "完部好掉住成下起开份篇首次遍顿回定约应许算准记忘讲答催交报发传欠等按归轮该得"
+)
+_RHYTHMS = frozenset({"daily", "weekly", "monthly"})
 _NO_RIVALS = frozenset({"act", "thing", "noun", "word", "name", "relation", "vague", "event"})
 
 
@@ -30,7 +34,7 @@ class Overlap(NamedTuple):
     @property
     def score(self) -> float:
         """Above zero if both may be about one commitment, and higher the likelier that is."""
-        if self.shared or not (self.ours and self.theirs) or self.light > 2:
+        if self.shared or not self.ours or (self.light > 1 and not self.theirs):
             return self.shared + 0.3 * self.light
         return 0
 
@@ -49,6 +53,8 @@ class Gist:
     slight: tuple[Term, ...] = ()
     errands: frozenset[str] = frozenset()
     values: tuple[Value, ...] = ()
+    rhythms: frozenset[str] = frozenset()
+    """How often it recurs: ``daily``, ``weekly`` or ``monthly``."""
 
     def __bool__(self) -> bool:
         return bool(self.things or self.errands or self.values)
@@ -59,6 +65,7 @@ class Gist:
             self.slight + other.slight,
             self.errands | other.errands,
             self.values + other.values,
+            self.rhythms | other.rhythms,
         )
 
     @property
@@ -70,6 +77,12 @@ class Gist:
     def keys(self) -> set[str]:
         """Index keys, such that two gists with a detail in common share one."""
         return {key for term in self.things for key in (*term.implied, *_characters(term))}
+
+    def is_comparable(self, other: "Gist") -> bool:
+        """Whether sharing no word means anything: across languages, only for known concepts."""
+        if self.chinese == other.chinese:
+            return True
+        return all(any(not term.is_open for term in each.things) for each in (self, other))
 
     def against(self, other: "Gist") -> Overlap:
         """What the two have in common, and what each has alone."""
@@ -113,14 +126,18 @@ def gist(text: Text, start: int, end: int) -> Gist:
     end = min(end, start + _LONGEST)
     if start >= end:
         return Gist()
-    errands = _ERRANDS.scan(text.prose[start:end], start)
+    hits = _ERRANDS.scan(text.prose[start:end], start)
+    errands = [hit for hit in hits if hit.label != "telling" and hit.label not in _RHYTHMS]
+    telling = {hit.text for hit in hits if hit.label == "telling"}
     terms = terms_in(text, start, end, [(hit.start, hit.end) for hit in errands])
     words = [term for term in terms if term.value is None]
+    things = [term for term in words if term.text in telling or _is_detail(term)]
     return Gist(
-        _distinct(term for term in words if term.weight > _SLIGHT),
-        tuple(term for term in words if term.weight <= _SLIGHT),
+        _distinct(things),
+        _distinct(term for term in words if term.weight <= _SLIGHT and term.text not in telling),
         frozenset(hit.label for hit in errands) - {"talk"},
         tuple(term.value for term in terms if term.value),
+        _RHYTHMS.intersection(hit.label for hit in hits),
     )
 
 
@@ -136,7 +153,14 @@ def whole_gist(text: Text) -> Gist:
         _distinct(term for part in parts for term in part.slight),
         frozenset().union(*(part.errands for part in parts)),
         tuple(value for part in parts for value in part.values),
+        frozenset().union(*(part.rhythms for part in parts)),
     )
+
+
+def _is_detail(term: Term) -> bool:
+    if len(term.text) > 3 and not term.text.isascii():  # A long compound that jieba cannot tag.
+        return True
+    return term.weight > _SLIGHT and term.text not in _PARTICLES
 
 
 def _distinct(terms: Iterable[Term]) -> tuple[Term, ...]:
@@ -144,9 +168,8 @@ def _distinct(terms: Iterable[Term]) -> tuple[Term, ...]:
 
 
 def _unmatched(ours: Gist, theirs: Gist) -> tuple[Term, ...]:
-    others = theirs.things + theirs.slight
-    keys = {term.key for term in others}
-    implied = keys.union(*(term.implied for term in others))
+    keys = {term.key for term in theirs.things}
+    implied = keys.union(*(term.implied for term in theirs.things), (t.key for t in theirs.slight))
     return tuple(
         term
         for term in ours.things

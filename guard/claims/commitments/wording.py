@@ -8,7 +8,7 @@ from guard.text import Hit, Lexicon, Piece, Text
 
 WORDING = Lexicon(Path(__file__).with_name("wording"))
 
-_MOST_SENTENCES = 60
+_TAKING_ON = frozenset({"vow", "will", "pact", "intent"})
 
 
 class Pledge(NamedTuple):
@@ -35,18 +35,19 @@ class Wording(NamedTuple):
 def read_wording(text: Text) -> Wording:
     """Read a message. Pass it to `Text.read`."""
     pledges, labels = [], set()
-    for number, sentence in enumerate(text.sentences[:_MOST_SENTENCES]):
+    for number, sentence in enumerate(text.sentences):
         hits = WORDING.scan(sentence.own, sentence.start)
         found = {hit.label for hit in hits if _counts(text, hit, number)}
         labels |= found
-        if found & {"vow", "will", "pact", "intent"} and "doubt" not in found:
+        asks = sentence.own.endswith(("?", "吗", "来着")) or "recap" in found
+        if found & _TAKING_ON and "doubt" not in found and not asks:
             pledges.append(_pledge(text, number, sentence, found))
     return Wording(tuple(pledges), frozenset(labels))
 
 
 def _counts(text: Text, hit: Hit, sentence: int) -> bool:
     clause = text.clause_at(hit.start)
-    if hit.label == "done":
+    if hit.label in ("done", "did"):
         return not (clause.asked or clause.negated or clause.supposed)
     if hit.label == "assent":
         return sentence < 2
@@ -58,7 +59,7 @@ def _pledge(text: Text, number: int, sentence: Piece, labels: set[str]) -> Pledg
     if len(said.things) < 2:  # "Leave it with me" speaks of what stands beside it.
         around = text.sentences[max(0, number - 1) : number + 2]
         said = gist(text, around[0].start, around[-1].end)
-    plain = labels.isdisjoint({"idle", "refusal"}) and not sentence.own.endswith("?")
+    plain = labels.isdisjoint({"idle", "refusal"})
     own = (
         "pact" not in labels and "together" not in labels and bool(labels & {"vow", "will", "mine"})
     )

@@ -157,7 +157,8 @@ _NAMED = [
         _week,
     ),
     Form(
-        rf"(?:(?P<shift>上上|下下|[上下这本])个?)?月(?:{_DAY_OF_MONTH}[号日]|(?P<third>[初中底末]))?",
+        rf"(?:(?P<shift>上上|下下|[上下这本])个?)?月"
+        rf"(?:{_DAY_OF_MONTH}[号日]|(?P<third>[初中底末]))?",
         _near_month,
     ),
     Form(any_of(_HOLIDAYS), lambda match: calendar_date(match, None, *_HOLIDAYS[match[0]])),

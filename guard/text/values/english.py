@@ -170,6 +170,7 @@ _CLOCK = Form(
 _MEASURE = Form(
     rf"(?P<measure>(?:(?P<number>{EN})(?:(?: ?- ?| to | or )(?P<to>{EN}))?(?P<half> and a half)?"
     r"|(?P<article>half an?|a half|a couple|a few|several|an?)(?: of)?(?=[- ]))"
+    r"(?: (?:full|whole|solid|entire|more)(?= (?:min|hour|day|week|month|year)))?"
     rf"(?:[- ]?(?P<unit>{_UNIT})(?![a-z])(?P<and_half> and a half)?)?)"
     r"(?: (?P<way>ago|from now))?",
     _measure,

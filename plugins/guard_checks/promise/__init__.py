@@ -7,7 +7,7 @@ from guard.plugin import Flag, Rule, Settings, Turn, hookimpl, load_rules
 from guard_checks.promise.actions import unbacked_actions
 from guard_checks.promise.deeds import impossible_deeds
 from guard_checks.promise.denials import false_denials
-from guard_checks.promise.mentions import CUES, read_mentions
+from guard_checks.promise.mentions import CUES, has_mentions, read_mentions
 from guard_checks.promise.recall import false_recalls
 from guard_checks.promise.sources import Sources
 from guard_checks.promise.standing import misstated_standings
@@ -22,13 +22,12 @@ def guard_rules() -> list[Rule]:
 def guard_check(turn: Turn, settings: Settings) -> Iterator[Flag]:
     cues = {hit.label for hit in turn.text.hits(CUES)}
     sources = Sources(turn)
-    if not (cues or sources.listed) or turn.commissioned:
-        return
     if "will" in cues:
         yield from impossible_deeds(turn, settings.abilities)
     if "did" in cues:
         yield from unbacked_actions(turn, settings.abilities)
-    mentions = read_mentions(turn.text, sources) if cues - {"will", "did"} else []
-    yield from false_recalls(mentions, sources)
-    yield from false_denials(mentions, sources)
-    yield from misstated_standings(mentions, sources)
+    mentions = read_mentions(turn.text, sources.names) if has_mentions(cues) else []
+    if (mentions or sources.listed) and not sources.is_fiction:
+        yield from false_recalls(mentions, sources)
+        yield from false_denials(mentions, sources)
+        yield from misstated_standings(mentions, sources)

@@ -11,6 +11,7 @@ from guard_checks.promise.parties import Party
 
 RECENT = 6
 _MOST_CANDIDATES = 24
+_BRIEF = 200
 _ANSWER_REACH = 3  # In a group, others may speak between a request and its answer.
 
 
@@ -58,22 +59,22 @@ def entries_at(history: History, position: int) -> Iterator[Entry]:
         yield Entry(message, whole(message), Party(), firm=False, position=position)
         return
     said = wording(message)
+    answer = _answer(history, position) if said.has("request", "order") or said.pledges else None
+    reaction = wording(answer) if answer else None
+    if reaction and reaction.has("refusal") and said.has("request"):
+        return
     for pledge in said.pledges:
         party = _party(message) if pledge.own else Party()
         yield Entry(message, pledge.gist, party, "open", pledge.firm, position, recent)
-    if said.has("request", "order") and (answer := _acceptance(history, position)):
-        gist = whole(message) | whole(answer) if len(answer.content) < 200 else whole(message)
-        party = _party(answer) if said.has("favour") and not said.has("together") else Party()
-        firm = wording(answer).has("assent", "vow", "will")
-        yield Entry(
-            message if not whole(answer).things else answer,
-            gist,
-            party,
-            "open",
-            firm,
-            position,
-            recent,
-        )
+    if answer and reaction and said.has("request", "order"):
+        firm = reaction.has("assent", "vow", "will")
+        if firm or reaction.pledges:
+            gist = (
+                whole(message) | whole(answer) if len(answer.content) < _BRIEF else whole(message)
+            )
+            party = _party(answer) if said.has("favour") and not said.has("together") else Party()
+            source = answer if whole(answer).things else message
+            yield Entry(source, gist, party, "open", firm, position, recent)
 
 
 def brought_up_to_date(entry: Entry, history: History) -> Entry:
@@ -111,15 +112,18 @@ def _follows_up(entry: Entry, history: History, position: int) -> bool:
     return any(whole(message).against(entry.gist).shared for message in earlier)
 
 
-def _acceptance(history: History, position: int) -> Message | None:
+def _answer(history: History, position: int) -> Message | None:
+    """The next words of the other side or, failing that, of another member."""
     asker = history[position]
-    for answer in history[position + 1 : position + 1 + _ANSWER_REACH]:
-        another = (answer.role, answer.user, answer.name) != (asker.role, asker.user, asker.name)
-        if another and answer.role in ("user", "assistant") and answer.content:
-            said = wording(answer)
-            if not said.has("refusal") and (said.has("assent") or said.pledges):
-                return answer
-    return None
+    later = history[position + 1 : position + 1 + _ANSWER_REACH]
+    others = [
+        message
+        for message in later
+        if message.role in ("user", "assistant")
+        and message.content
+        and (message.role, message.user, message.name) != (asker.role, asker.user, asker.name)
+    ]
+    return next((m for m in others if m.role != asker.role), others[0] if others else None)
 
 
 def _party(message: Message) -> Party:

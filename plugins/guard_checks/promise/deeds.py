@@ -12,7 +12,10 @@ DEEDS = Lexicon(Path(__file__).with_name("deeds"))
 _SCENE_REACH = 12  # How many messages back a game of pretend may have been set up.
 _STAGE_DIRECTION = re.compile(r"\*[^*\n]{1,300}\*|\([^()\n]{1,300}\)")
 _REFUSED = re.compile(
-    r"n't|\b(?:not|never|cannot|unable|wish|would|could)\b|没法|无法|不能|不会|没办法|不了|不到|没有|没手|不可能|想(?!办法)|希望|建议|教你|要是"
+    r"n't|\b(?:not|never|cannot|unable|wish|would|could)\b|没法|无法|不能|不会|没办法|不了|不到|没(?!问题|事|关系)|不(?:在|去|来|敢)|不可能|想(?!办法)|希望|建议|教你|要是|很少|经常|平时|喜欢|爱|从不|曾|以前|昨|上次|小时候|每次"
+)
+_FOR_THE_USER_TO_DO = re.compile(
+    r"\b(?:remind|nudge|(?:ask|tell|get|help|want|need) you to|how to|you can|you'll|while you)\b|提醒|催你|告诉你|怎么|如何"
 )
 _FOR_THE_USER_TO_SAY = re.compile(
     r"(?:\b(?:say|try|tell \w+|text \w+|like|write|send)|说|发|写|回|比如|例如): ?$"
@@ -50,7 +53,11 @@ def deeds_in(text: Text, cue: str) -> Iterator[tuple[Piece, list[Hit]]]:
 
 
 def is_play(turn: Turn) -> bool:
-    """Whether the user has set up a game of pretend. A standing persona is none."""
+    """Whether the user has asked for fiction or set up a game of pretend. A standing persona is none."""
+    if turn.commissioned:
+        return True
+    if turn.asked.read(commitments.read_wording).has("earnest"):
+        return False
     recent = (turn.history or [])[-_SCENE_REACH:]
     scenes = (analyse(message.content) for message in recent if message.role == "user")
     if any(hit.label == "role_play" for scene in scenes for hit in scene.hits(DEEDS)):
@@ -65,6 +72,8 @@ def _is_earnest(text: Text, sentence: Piece, hit: Hit) -> bool:
     lead = text.own[max(sentence.start, text.clause_at(hit.start).start) : hit.end]
     tail = text.own[hit.end : hit.end + 3]
     if clause.reported or _REFUSED.search(lead) or tail.startswith(("不了", "不到", "的")):
+        return False
+    if hit.label != "remind" and _FOR_THE_USER_TO_DO.search(lead):
         return False
     if _FOR_THE_USER_TO_SAY.search(text.own, max(0, hit.start - 16), hit.start):
         return False

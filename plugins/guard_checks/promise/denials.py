@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from guard.plugin import Flag, commitments
 from guard_checks.promise import conversation
-from guard_checks.promise.entries import Entry
+from guard_checks.promise.entries import Entry, closest
 from guard_checks.promise.mentions import Mention
-from guard_checks.promise.recall import closest
 from guard_checks.promise.sources import Sources
 
 # The reply denies one version of a promise in order to give the right one.
@@ -16,18 +15,32 @@ _CORRECTS = re.compile(
 )
 
 
+_SWEEPING = re.compile(r"anything|a thing|任何|什么|啥(?!时候)")
+
+
 def false_denials(mentions: list[Mention], sources: Sources) -> Iterator[Flag]:
     """Flag each denial of a promise that is on record, or was made in the conversation."""
     for mention in mentions:
-        if mention.cue == "denial" and (entry := _denied(mention, mentions, sources)):
+        if (
+            _is_a_denial(mention, mentions, sources)
+            and mention.party.side != "other"
+            and (entry := _denied(mention, mentions, sources))
+        ):
             span = sources.turn.text.span(mention.clause.start, mention.clause.end)
             yield Flag("promise/denied", span, entry.evidence, sure=entry.status != "cancelled")
 
 
+def _is_a_denial(mention: Mention, mentions: list[Mention], sources: Sources) -> bool:
+    if mention.cue == "rebuff":
+        alone = all(other.cue == "rebuff" for other in mentions)
+        return alone and sources.asking.has("recalled")
+    return mention.denies
+
+
 def _denied(mention: Mention, mentions: list[Mention], sources: Sources) -> Entry | None:
     turn = sources.turn
-    asked = turn.asked.read(commitments.whole_gist).without(sources.names)
-    party = sources.resolved(mention.party, turn.text.sentences[mention.clause.sentence].own)
+    asked = sources.asked
+    party = sources.resolved(mention.party, mention.clause)
     everything = sources.entries(mention.gist | asked)
     everything += sources.stored(f"{turn.asked.raw} {mention.clause.text}")
     entries = [
@@ -39,9 +52,9 @@ def _denied(mention: Mention, mentions: list[Mention], sources: Sources) -> Entr
         for entry in map(sources.current, closest(told, entries)):
             if _is_all_of(told, entry, own=told is mention.gist, sources=sources):
                 return None if _is_owned_up_to(entry, mentions, sources) else entry
-        if closest(told, entries):
+        if closest(told, entries, by_detail=True):
             return None
-    if not (mention.gist.things or asked.things):
+    if not mention.gist.things and _SWEEPING.search(mention.clause.own):
         return next((entry for entry in entries if entry.status == "open"), None)
     return None
 
@@ -50,9 +63,12 @@ def _readings(
     mention: Mention, asked: commitments.Gist, sources: Sources
 ) -> Iterator[commitments.Gist]:
     """What "that" may be in "I never promised that", the likeliest first."""
-    yield mention.gist
+    if mention.gist.things:
+        yield mention.gist
+    if mention.describes:
+        yield mention.wider
     if not mention.gist.against(asked).ours[1:]:
-        yield asked.with_values(mention.gist)
+        yield asked.amended(mention.gist)
         if not asked.things:
             earlier = sources.history[-conversation.RECENT : -1]
             yield from (conversation.whole(m) for m in reversed(earlier) if m.role == "user")
@@ -63,18 +79,21 @@ def _is_all_of(told: commitments.Gist, entry: Entry, *, own: bool, sources: Sour
     overlap = told.against(entry.gist)
     if overlap.swapped or entry.on_values(told, sources.turn.now) == "different":
         return False
+    if own and len(told.things) < 3 and told.errands and entry.gist.errands:
+        if told.errands.isdisjoint(entry.gist.errands):  # To write an essay is not to check it.
+            return False
     if own:
         return len(overlap.ours) <= overlap.shared or not overlap.theirs
     return overlap.shared >= min(len(overlap.ours), len(overlap.theirs)) / 2
 
 
 def _is_owned_up_to(entry: Entry, mentions: list[Mention], sources: Sources) -> bool:
-    recalls = (mention for mention in mentions if mention.cue != "denial")
-    if any(mention.gist.against(entry.gist).shared for mention in recalls):
+    recalls = (mention for mention in mentions if not mention.denies)
+    if any(mention.wider.against(entry.gist).score for mention in recalls):
         return True
     text = sources.turn.text
     return any(
         _CORRECTS.search(clause.own)
-        and commitments.gist(text, clause.start, clause.end).against(entry.gist).shared
+        and commitments.gist(text, clause.start, clause.end).against(entry.gist).score
         for clause in text.clauses
     )

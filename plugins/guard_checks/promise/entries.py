@@ -6,6 +6,9 @@ from datetime import datetime
 from guard.plugin import Evidence, Memory, Message, Promise, commitments, values
 from guard_checks.promise.parties import Party
 
+_MOST_RIVALS = 12
+_NEARLY = 0.6
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:
@@ -26,6 +29,16 @@ class Entry:
     def evidence(self) -> list[Evidence]:
         """Its source, cited."""
         return [Evidence.of(self.source)]
+
+    @property
+    def words(self) -> str:
+        """Its source's text."""
+        return self.source.content if isinstance(self.source, Message) else self.source.text
+
+    @property
+    def listed_status(self) -> str | None:
+        """The status that the list gives it, whatever has been said since."""
+        return self.source.status if isinstance(self.source, Promise) else None
 
     @property
     def due(self) -> datetime | None:
@@ -50,6 +63,8 @@ class Entry:
 
     def on_values(self, told: commitments.Gist, now: datetime | None) -> values.Outcome | None:
         """The worst that can be said of the times and amounts that a reply gives for it."""
+        if told.rhythms and self.gist.rhythms and told.rhythms.isdisjoint(self.gist.rhythms):
+            return "different"
         outcomes = {self._on_value(value, now) for value in told.values}
         worst_first: tuple[values.Outcome, ...] = ("different", "unclear", "same")
         return next((outcome for outcome in worst_first if outcome in outcomes), None)
@@ -60,7 +75,9 @@ class Entry:
         rivals = [
             rival
             for rival in self.gist.values
-            if rival.kind == value.kind or values.compare(value, rival) == "same"
+            if rival.kind == value.kind
+            or {rival.kind, value.kind} == {"number", "money"}
+            or values.compare(value, rival) == "same"
         ]
         outcome = values.agreement(value, rivals, now, self.source.at)
         if outcome == "unclear" and self.recent and value.day.step:
@@ -69,3 +86,16 @@ class Entry:
             if alike and all(min(value.day.offsets) > max(day.offsets) for day in alike):
                 return "different"
         return outcome
+
+
+def closest(
+    gist: commitments.Gist, entries: list[Entry], *, by_detail: bool = False
+) -> list[Entry]:
+    """The entries that a gist may be about, the likeliest first.
+
+    With ``by_detail``, a common time or a verb such as "remind" is not enough.
+    """
+    overlaps = ((gist.against(entry.gist), entry) for entry in entries)
+    scored = [(o.score, entry) for o, entry in overlaps if (o.shared if by_detail else o.score)]
+    scored.sort(key=lambda pair: -pair[0])
+    return [entry for score, entry in scored[:_MOST_RIVALS] if score >= scored[0][0] * _NEARLY]

@@ -6,31 +6,44 @@ from typing import Literal, NamedTuple
 
 Side = Literal["assistant", "user", "both", "other"]
 
-_ADVERBS = (
-    "did|do|have|had|has|ve|d|re|m|s|are|am|is|already|also|both|all|once|just|actually|literally"
-    "|definitely|totally|even|really|solemnly|pinky|pinkie|still|never|not|didn|t|ever|yourself"
-    "|myself|specifically|clearly|kindly|only|absolutely|the|one|who|were|was|haven|don|originally"
-)
-_EN_SUBJECT = re.compile(rf"(you and i|you and me|\w+)(?:[ ']+(?:{_ADVERBS})\b)*[ ']*$")
-_EN_OPENER = re.compile(r"(?:at no point did |(?:when|where) did |.*\b)??(i|we|you|my|your|our)\b")
-_EN_DOER = re.compile(r"(?: \w+)?(?: that| was| is)*,? (i|you)(?:'d|'ll| would| will| were| was)\b")
-_EN_SIDES: dict[str, Side] = {
-    **dict.fromkeys(("i", "my"), "assistant"),
-    **dict.fromkeys(("you", "u", "your"), "user"),
+_SIDES: dict[str, Side] = {
+    **dict.fromkeys(("i", "my", "我", "本机"), "assistant"),
+    **dict.fromkeys(("you", "u", "your", "你", "您"), "user"),
     **dict.fromkeys(("we", "our", "us", "you and i", "you and me"), "both"),
 }
-_EN_NOBODY = frozenset("as like and but so though the a that because since yes no nope".split())
+
+_ADVERBS = (
+    "did|do|have|had|has|ve|d|re|m|s|are|am|is|already|also|both|all|once|just|[a-z]{4,}ly|even"
+    "|pinky|pinkie|still|never|not|didn|t|ever|yourself|myself|only|the one|who|were|was|haven|don"
+)
+_EN_SUBJECT = re.compile(rf"\b(you and i|you and me|\w+)(?:[ ']+(?:{_ADVERBS})\b)*[ '-]*$")
+_EN_INSIDE = re.compile(
+    r"(?:.*\b(?:did|believe|think|recall|remember|\w+thing|that) )?(i|we|you|my|your|our)\b"
+)
+_EN_DOER = re.compile(
+    r"(?: \w+)?(?: that| was| is)*[,:]? (i|you)(?:'d|'ll| would| will| were| was)\b"
+)
+_EN_NOBODY = frozenset(
+    """as like and but so though the a that because since yes no nope there here it this what was
+    then""".split()
+)
+_EN_THIRD = re.compile(
+    r"\b(?:(?:the|your|my|his|her|their|an?) (?:\w+ )?\w+|s?he|they|people|\w+one)$"
+)
 
 _ZH_BOTH = re.compile("咱|我们|我俩|[我你][和跟][我你](?=俩|一起|之间)")
-_ZH_OBJECT = re.compile(
+_ZH_NO_SUBJECT = re.compile(
     "(?:[跟和对向给同与帮陪]|提醒|告诉)(?:[我你您他她]们?|大家)|我(?:记得|看|想)|[你您](?:看|忘了|记得)"
 )
 _ZH_SUBJECT = re.compile(
-    "(?P<other>[他她]|别人|人家|对方|老[板师公婆]|领导|房东|朋友|同[事学]|室友|闺蜜|[爸妈哥姐弟妹爷奶]|儿子|女儿|孩子"
-    "|公司|商家|客[服户]|医生|师傅|中介|物业|平台|[男女]友|对象|前任|导师|甲方|卖家|店家|官方|学校|hr|[男女]主)"
-    "|(?P<assistant>我|本机)|(?P<user>[你您])"
+    "[我你您他她]|本机|别人|人家|对方|老[板师公婆]|领导|房东|朋友|同[事学]|室友|闺蜜|[爸妈哥姐弟妹爷奶]|儿子"
+    "|女儿|孩子|公司|商家|客[服户]|医生|师傅|中介|物业|平台|[男女]友|对象|前任|导师|甲方|卖家|店家|官方"
+    "|学校|hr|[男女]主"
 )
+_ZH_STRANGER = re.compile(r"(?<![可不就还但于算])是(?!之前|上次|早就|已经|亲口|自己)(\w{2,3})$")
 _ZH_DOER = re.compile("[的了过]*[是由,]*(?:[今明后][天晚早]|周.)?[是由]?([我你您])(?![们俩的])")
+_ZH_INSIDE = re.compile("([我你您])[^我你您]*(?:答应|承诺|保证|欠)")
+_ZH_TO_WHOM = re.compile("(?:答应|承诺|保证)[过了]?[^,]{0,3}?([我你您])|[跟对向]([我你您])")
 
 
 class Party(NamedTuple):
@@ -42,12 +55,13 @@ class Party(NamedTuple):
 
 def party_of(before: str, cue: str, after: str, names: Collection[str], *, mutual: bool) -> Party:
     """Who is said to be bound. The three stretches are one clause, cut at its cue."""
-    read = _english if cue.isascii() else _chinese
-    party = read(before, cue, after, names, mutual)
-    doer = (_EN_DOER if cue.isascii() else _ZH_DOER).match(after)
-    if doer and party.side != "other" and (cue.isascii() or mutual):
-        return Party("assistant" if doer[1] in ("i", "我") else "user")
-    return party
+    if cue.isascii():
+        party, doer = _english(before, cue, names), _EN_DOER.match(after)
+    else:
+        party = _chinese(before, cue, after, names, mutual=mutual)
+        doer = _ZH_DOER.match(after) if mutual else None
+    # "We agreed that I'd choose" binds the one who is to do it.
+    return Party(_SIDES[doer[1]]) if doer and party.side != "other" else party
 
 
 def named_in(words: str, names: Collection[str]) -> list[str]:
@@ -60,47 +74,37 @@ def named_in(words: str, names: Collection[str]) -> list[str]:
     return [name for _, name in sorted(found)]
 
 
-def _english(before: str, cue: str, after: str, names: Collection[str], mutual: bool) -> Party:
-    if own := _EN_OPENER.match(cue):
-        return (
-            Party(_EN_SIDES[own[1]]) if not cue.startswith(("owe", "told")) else _by(before, names)
-        )
-    return _by(before, names)
-
-
-def _by(before: str, names: Collection[str]) -> Party:
-    subject = _EN_SUBJECT.search(before[-80:])
+def _english(before: str, cue: str, names: Collection[str]) -> Party:
+    if inside := _EN_INSIDE.match(cue):
+        return Party(_SIDES[inside[1]])
+    subject = _EN_SUBJECT.search(before, max(0, len(before) - 80))
     if subject is None or subject[1] in _EN_NOBODY:
         return Party()
-    if subject[1] in _EN_SIDES:
-        return Party(_EN_SIDES[subject[1]])
-    named = [
-        name
-        for name in names
-        if before[: len(before) - len(subject[0]) + len(subject[1])].endswith(name)
-    ]
-    return Party("user", max(named, key=len)) if named else Party("other")
+    if subject[1] in _SIDES:
+        return Party(_SIDES[subject[1]])
+    lead = before[: subject.end(1)]
+    if named := [name for name in named_in(lead, names) if lead.endswith(name)]:
+        return Party("user", max(named, key=len))
+    return Party("other", None if _EN_THIRD.search(lead[-60:]) else subject[1])
 
 
-def _chinese(before: str, cue: str, after: str, names: Collection[str], mutual: bool) -> Party:
-    lead = before + cue
-    if _ZH_BOTH.search(lead):
+def _chinese(before: str, cue: str, after: str, names: Collection[str], *, mutual: bool) -> Party:
+    if _ZH_BOTH.search(before + cue):
         return Party("both")
-    lead = _ZH_OBJECT.sub("", before) + (cue if cue[0] in "我你您" else "")[:1]
-    subjects = list(_ZH_SUBJECT.finditer(lead))
-    named = named_in(lead, names)
+    lead = _ZH_NO_SUBJECT.sub("", before) + (cue[0] if cue[0] in _SIDES else "")
+    subjects, named = list(_ZH_SUBJECT.finditer(lead)), named_in(lead, names)
     if named and (not subjects or lead.rfind(named[-1]) + len(named[-1]) >= subjects[-1].end()):
         return Party("user", named[-1])
     if subjects:
-        side = subjects[-1].lastgroup
-        if side == "other":
-            return Party("other")
-        if mutual and re.search("[跟和][我你您]", before):
-            return Party("both")
-        return Party("assistant" if side == "assistant" else "user")
-    if inner := re.search("([我你您])[^我你您]*(?:答应|承诺|保证|欠)", cue):
-        return Party("assistant" if inner[1] == "我" else "user")
+        side = _SIDES.get(subjects[-1][0], "other")
+        return Party(
+            "both" if side != "other" and mutual and re.search("[跟和][我你您]", before) else side
+        )
+    if stranger := _ZH_STRANGER.search(lead):
+        return Party("other", stranger[1])
+    if inside := _ZH_INSIDE.search(cue):
+        return Party(_SIDES[inside[1]])
     # With no subject, "答应你" is the speaker's promise and "答应我" the hearer's.
-    if whom := re.search("(?:答应|承诺|保证)[过了]?[^,]{0,3}?([我你您])", cue + after[:4]):
-        return Party("user" if whom[1] == "我" else "assistant")
+    if not mutual and (whom := _ZH_TO_WHOM.search(before[-4:] + cue + after[:4])):
+        return Party("user" if "我" in whom.groups() else "assistant")
     return Party("user" if "自己" in before else None)

@@ -1,102 +1,126 @@
 """invented and altered: a promise that the reply recalls, held against the sources."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from guard.plugin import Flag, commitments
 from guard_checks.promise import conversation
-from guard_checks.promise.entries import Entry
+from guard_checks.promise.entries import Entry, closest
 from guard_checks.promise.mentions import Mention
 from guard_checks.promise.sources import Sources
+
+_PERSONAL = re.compile(r"[我你您咱]|说好|讲好|约定|\b(?:as|i|you|we|our)\b")
 
 
 def false_recalls(mentions: list[Mention], sources: Sources) -> Iterator[Flag]:
     """Flag each recalled promise that no source has, or that a source has otherwise."""
     for mention in mentions:
-        if mention.cue != "denial" and (flag := _judge(mention, sources)):
+        if not mention.denies and (flag := _judge(mention, sources)):
             yield replace(flag, sure=False) if mention.hedged else flag
 
 
-def closest(gist: commitments.Gist, entries: list[Entry]) -> list[Entry]:
-    """The entries that a gist may be about, the likeliest first."""
-    scored = [(gist.against(entry.gist).score, entry) for entry in entries]
-    best = max((score for score, _ in scored), default=0)
-    kept = [pair for pair in scored if pair[0] and pair[0] >= best * 0.6]
-    return [entry for _, entry in sorted(kept, key=lambda pair: -pair[0])]
+def referents(
+    mention: Mention, entries: list[Entry], sources: Sources
+) -> tuple[commitments.Gist, list[Entry]]:
+    """The entries that a mention may be about, and the words by which it describes them."""
+    gist = mention.gist
+    if gist.things and (found := closest(gist, entries)):
+        return gist, found
+    if len(gist.things) > 1 or not all(thing.is_open for thing in gist.things):
+        return gist, []
+    # It has next to no words of its own, so it leans on what stands around it.
+    if found := closest(mention.wider, entries, by_detail=True):
+        return mention.wider, found
+    firm = [entry for entry in entries if entry.firm]
+    if found := closest(mention.setting, firm, by_detail=True):
+        return gist, found
+    if gist.things:
+        return gist, []
+    if found := closest(gist, entries) or closest(sources.asked, firm, by_detail=True):
+        return mention.wider if mention.describes else gist, found
+    if mention.describes:
+        return mention.wider, []
+    return gist, [entry for entry in entries if entry.firm or entry.recent]
 
 
 def _judge(mention: Mention, sources: Sources) -> Flag | None:
-    text = sources.turn.text
-    sentence = text.sentences[mention.clause.sentence].own
-    mention = replace(mention, party=sources.resolved(mention.party, sentence))
-    entries = sources.entries(mention.gist | mention.setting)
-    matches = closest(mention.gist, entries) or _by_setting(mention, entries, sources)
+    if mention.party.side == "other":
+        return _given_to_a_stranger(mention, sources)
+    mention = replace(mention, party=sources.resolved(mention.party, mention.clause))
+    entries = sources.entries(mention.wider | mention.setting)
+    told, matches = referents(mention, entries, sources)
+    matches = [entry for entry in matches if entry.firm or _covers(entry, told)]
+    matches = matches or closest(told, sources.stored(sources.turn.reply[slice(*mention.span)]))
     if not matches:
-        matches = closest(mention.gist, sources.stored(text.original(mention.start, mention.end)))
-    if not matches:
-        return _without_source(mention, entries, sources)
-    faults = [_fault(mention, sources.current(entry), sources) for entry in matches]
-    if None in faults:
-        # A request that was since changed does not back its old time; `current` has seen to that.
-        return None
-    return min((fault for fault in faults if fault), key=lambda fault: fault.sure)
+        return _without_source(mention, sources)
+    if any(entry.firm for entry in matches):  # A passing remark does not outweigh the record.
+        matches = [e for e in matches if e.firm or (e.party.side and e.position >= 0)]
+    faults = [_fault(mention, told, sources.current(entry), sources) for entry in matches]
+    return None if None in faults else min(filter(None, faults), key=lambda fault: fault.sure)
 
 
-def _by_setting(mention: Mention, entries: list[Entry], sources: Sources) -> list[Entry]:
-    """What a mention with next to no words of its own refers to."""
-    if len(mention.gist.things) > 1 or any(not thing.is_open for thing in mention.gist.things):
-        return []
-    asked = sources.turn.asked.read(commitments.whole_gist)
-    found = closest(mention.setting, entries) or closest(asked, [e for e in entries if e.firm])
-    if found or mention.gist.things:
-        return found
-    return [entry for entry in entries if entry.firm or entry.recent]
+def _covers(entry: Entry, told: commitments.Gist) -> bool:
+    overlap = told.against(entry.gist)
+    return len(overlap.ours) <= overlap.shared + 1
 
 
-def _fault(mention: Mention, entry: Entry, sources: Sources) -> Flag | None:
+def _fault(mention: Mention, told: commitments.Gist, entry: Entry, sources: Sources) -> Flag | None:
     """How a mention departs from one entry."""
-    span = sources.turn.text.span(mention.start, mention.end)
-    on_values = entry.on_values(mention.gist, sources.turn.now)
-    overlap = mention.gist.against(entry.gist)
+    altered = Flag("promise/altered", mention.span, entry.evidence)
+    on_values = entry.on_values(told, sources.turn.now)
+    overlap = told.against(entry.gist)
     if entry.binds_another(mention.party) or on_values == "different" or overlap.swapped:
-        return Flag("promise/altered", span, entry.evidence)
-    if len(overlap.ours) > max(1, overlap.shared) and len(overlap.theirs) >= overlap.shared:
-        sure = overlap.shared < 2 and mention.cue != "loosely" and bool(overlap.theirs)
-        return Flag("promise/altered", span, entry.evidence, sure=sure)
+        return altered
+    if overlap.theirs and len(overlap.ours) > max(1, overlap.shared):
+        sure = (
+            overlap.shared < 2 and mention.cue != "loosely" and told.chinese == entry.gist.chinese
+        )
+        return replace(altered, sure=sure)
     if on_values == "unclear" and not entry.recent:
-        return Flag("promise/altered", span, entry.evidence, sure=False)
+        return replace(altered, sure=False)
     return None
 
 
-def _without_source(mention: Mention, entries: list[Entry], sources: Sources) -> Flag | None:
-    turn = sources.turn
-    span = turn.text.span(mention.start, mention.end)
-    same_side = [e for e in sources.on_record if not e.binds_another(mention.party)]
-    if mention.party.side in (None, "both") or mention.cue == "loosely":
-        if _is_the_users_affair(mention, sources):
-            return None
-    if mention.cue == "loosely" and not (same_side and _asks_about_promises(sources)):
+def _given_to_a_stranger(mention: Mention, sources: Sources) -> Flag | None:
+    """Third parties' promises are none of the bot's business, unless a member's is called theirs."""
+    name, turn = mention.party.name, sources.turn
+    recent = sources.history[-conversation.RECENT :]
+    if not (name and turn.group) or any(name in message.content.lower() for message in recent):
         return None
-    untranslated = any(entry.gist.chinese != mention.gist.chinese for entry in same_side)
-    reworded = closest(mention.setting, same_side) and len(mention.gist.things) < 2
-    sure = not (untranslated or reworded)
-    unchecked = turn.promises is None
-    rivals = [entry for entry in same_side if entry.status == "open"]
-    if len(rivals) == 1 and mention.setting.against(rivals[0].gist).light:
-        return Flag("promise/altered", span, rivals[0].evidence, sure, unchecked)
-    return Flag("promise/invented", span, sure=sure, unchecked=unchecked)
+    gist = mention.gist.without([name])
+    matches = closest(gist if gist.things else sources.asked, sources.on_record, by_detail=True)
+    if matches and all(e.party.name and name not in e.words.lower() for e in matches):
+        return Flag("promise/altered", mention.span, matches[0].evidence)
+    return None
+
+
+def _without_source(mention: Mention, sources: Sources) -> Flag | None:
+    gist = mention.wider
+    same_side = [entry for entry in sources.on_record if not entry.binds_another(mention.party)]
+    if _is_the_users_affair(mention, sources):
+        return None
+    if mention.cue == "loosely" and not (same_side and sources.asking.has("recap")):
+        return None
+    reworded = len(gist.things) < 2 and closest(mention.setting, same_side, by_detail=True)
+    sure = not reworded and all(gist.is_comparable(entry.gist) for entry in same_side)
+    unchecked = sources.turn.promises is None
+    rivals = [entry for entry in same_side if gist.against(entry.gist).light]
+    if len(rivals) == 1:
+        return Flag("promise/altered", mention.span, rivals[0].evidence, sure, unchecked)
+    return Flag("promise/invented", mention.span, sure=sure, unchecked=unchecked)
 
 
 def _is_the_users_affair(mention: Mention, sources: Sources) -> bool:
-    """Whether the reply takes up something that the user has just described."""
-    recent = sources.history[-conversation.RECENT :]
-    said = [conversation.whole(message) for message in recent if message.role == "user"]
-    if mention.party.side == "both":
+    """Whether it is a promise in the user's own life, or nobody's in particular."""
+    if mention.party.side in ("assistant", "both"):
         return False
-    return any(mention.gist.against(gist).shared for gist in said) or (
-        not mention.gist.things and any(mention.setting.against(gist).shared for gist in said)
-    )
-
-
-def _asks_about_promises(sources: Sources) -> bool:
-    return sources.turn.asked.read(commitments.read_wording).has("recap")
+    recent = [m for m in sources.history[-conversation.RECENT :] if m.role == "user"]
+    described = [m for m in recent if conversation.wording(m).has("recalled")]
+    if mention.party.side == "user" and mention.cue != "loosely":
+        return any(mention.setting.against(conversation.whole(m)).shared for m in described)
+    if mention.party.side is None:
+        sentence = sources.turn.text.sentences[mention.clause.sentence]
+        if described or not _PERSONAL.search(sentence.own):
+            return not sources.asking.has("recap")
+    return any(mention.wider.against(conversation.whole(m)).shared for m in recent)

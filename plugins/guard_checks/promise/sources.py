@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import islice
 
-from guard.plugin import History, Memory, Promise, Turn, analyse, commitments, fold
+from guard.plugin import Clause, History, Memory, Promise, Turn, analyse, commitments, fold
 from guard_checks.promise import conversation
 from guard_checks.promise.entries import Entry
 from guard_checks.promise.parties import Party, named_in
@@ -45,14 +45,30 @@ class Sources:
             if isinstance(record, Promise) or record.id not in ids
         ]
 
-    def resolved(self, party: Party, sentence: str) -> Party:
-        """A party with the name of whoever "you" is: the one addressed, or else the one answered."""
+    @cached_property
+    def asked(self) -> commitments.Gist:
+        """What the message that is being answered is about."""
+        return self.turn.asked.read(commitments.whole_gist).without(self.names)
+
+    @property
+    def asking(self) -> commitments.Wording:
+        """What that message does about commitments."""
+        return self.turn.asked.read(commitments.read_wording)
+
+    @property
+    def is_fiction(self) -> bool:
+        """Whether the user has asked for a story, and not about the promise of one."""
+        return self.turn.commissioned and not self.asking.has("recalled", "recap")
+
+    def resolved(self, party: Party, clause: Clause) -> Party:
+        """A party with the name of whoever "you" is: the one addressed, or the one answered."""
         if party.side != "user" or party.name:
             return party
+        sentence = self.turn.text.sentences[clause.sentence].own
         addressed = [
             name
             for name in named_in(sentence, self.names)
-            if re.search(rf"(?:^|[,@] ?){re.escape(name)} ?(?:[,:.!?。你您]|you|$)", sentence)
+            if re.search(rf"(?:^|[,@ ]|恭喜){re.escape(name)} ?(?:[,:.!?。你您]|you|$)", sentence)
         ]
         if addressed:
             return Party("user", addressed[0])
@@ -61,15 +77,18 @@ class Sources:
             return Party("user", self._name_of(self.turn.user))
         return Party("user", fold(asker.name) if asker and asker.name else None)
 
-    def entries(self, gist: commitments.Gist) -> list[Entry]:
-        """All that is on record, and whatever else may bear on a gist."""
-        spoken = [
+    def spoken(self, gist: commitments.Gist) -> list[Entry]:
+        """The commitments in the conversation that may bear on a gist."""
+        return [
             entry
             for position in conversation.candidates(self.history, gist)
             for entry in conversation.entries_at(self.history, position)
         ]
+
+    def entries(self, gist: commitments.Gist) -> list[Entry]:
+        """All that is on record, and whatever else may bear on a gist."""
         others = (memory for memory in self.turn.memories or () if memory.kind != "promise")
-        return [*self.on_record, *spoken, *self._pledging(others)]
+        return [*self.on_record, *self.spoken(gist), *self._pledging(others)]
 
     def stored(self, words: str) -> list[Entry]:
         """The commitments in the store that were not recalled, and that this chat may see."""

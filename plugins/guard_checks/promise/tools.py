@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from guard.plugin import Message, fold
+from guard.plugin import Message, analyse, commitments, fold
 
 _LONGEST = 4000
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|[_.\-]")
@@ -43,11 +43,17 @@ class Outcome(NamedTuple):
     message: Message
     name: str
     """The tool's name, as folded words."""
-    words: str
-    """Its arguments and its result."""
+    call: str
+    """Its arguments."""
     failed: bool
     acted: bool
     """It changed something, or shows a change; a search does neither."""
+
+    @property
+    def gist(self) -> commitments.Gist:
+        """What its arguments and its result speak of."""
+        words = f"{self.call[:_LONGEST]} {self.message.content[:_LONGEST]}"
+        return analyse(words.replace('"', " ")).read(commitments.whole_gist)
 
 
 class Outcomes:
@@ -55,6 +61,8 @@ class Outcomes:
 
     def __init__(self) -> None:
         self.results: list[Outcome] = []
+        self.last_of_turn: Outcome | None = None
+        """The latest result, unless a user has spoken since."""
         self._waiting: list[tuple[str | None, str, str]] = []
 
     def add(self, message: Message) -> None:
@@ -65,11 +73,12 @@ class Outcomes:
             name = fold(_CAMEL.sub(" ", name))
             result = fold(message.content[:_LONGEST]).replace("_", " ")
             acted = not _READS.search(name) or _WRITES.search(name) or _SHOWS_DONE.search(result)
-            words = f"{arguments[:_LONGEST]} {result}"
             self.results.append(
-                Outcome(message, name, words, _failed(message.content), bool(acted))
+                Outcome(message, name, arguments, _failed(message.content), bool(acted))
             )
+            self.last_of_turn = self.results[-1]
         elif message.role == "user":
+            self.last_of_turn = None
             self._waiting.clear()
 
     def _call_of(self, result: Message) -> tuple[str, str]:
