@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from guard.claims.terms import Term, terms_in
-from guard.text import Lexicon, Text
+from guard.text import Hit, Lexicon, Text
 from guard.text.values import Value, agreement
 
 _ERRANDS = Lexicon(Path(__file__).with_name("errands"))
+_HABITS = Lexicon(Path(__file__).with_name("habits"))
 
 _LONGEST = 2000
 _SLIGHT = 0.25  # A term of less weight may match, but is no detail of its own.
@@ -17,6 +18,10 @@ _PARTICLES = frozenset(
     "完部好掉住成下起开份篇首次遍顿回定约应许算准记忘讲答催交报发传欠等按归轮该得"
 )
 _RHYTHMS = frozenset({"daily", "weekly", "monthly"})
+_VERBS = frozenset({"act", "relation"})
+_TRANSITIVE = frozenset(
+    "buy sell study train write send build fix watch play eat drink teach".split()
+)
 _NO_RIVALS = frozenset({"act", "thing", "noun", "word", "name", "relation", "vague", "event"})
 
 
@@ -30,6 +35,8 @@ class Overlap(NamedTuple):
     ours: tuple[Term, ...]
     theirs: tuple[Term, ...]
     """The details that only one of them has."""
+    only_verbs: bool
+    """All that they share is a verb such as "buy"."""
 
     @property
     def score(self) -> float:
@@ -41,8 +48,9 @@ class Overlap(NamedTuple):
     @property
     def swapped(self) -> bool:
         """Whether one has another thing of the same kind: a sister for a mother, tea for wine."""
-        kinds = {term.kind for term in self.ours} - _NO_RIVALS
-        return any(term.kind in kinds for term in self.theirs)
+        ours, theirs = ({term.kind for term in each} for each in (self.ours, self.theirs))
+        objects = self.only_verbs and ours - _VERBS - {"word"} and theirs - _VERBS - {"word"}
+        return bool(objects or (ours & theirs) - _NO_RIVALS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,9 +98,10 @@ class Gist:
         shared = max(len(self.things) - len(ours), len(other.things) - len(theirs))
         slight = {term.key for term in self.slight} & {term.key for term in other.slight}
         timed = any(agreement(value, other.values) == "same" for value in self.values)
-        return Overlap(
-            shared, len(slight) + len(self.errands & other.errands) + timed, ours, theirs
-        )
+        light = len(slight) + len(self.errands & other.errands) + timed
+        common = [term for term in self.things if term not in ours]
+        only_verbs = bool(common) and all(term.key in _TRANSITIVE for term in common)
+        return Overlap(shared, light, ours, theirs, only_verbs)
 
     def without(self, names: Collection[str]) -> "Gist":
         """The gist without the words that make up people's names."""
@@ -132,6 +141,8 @@ def gist(text: Text, start: int, end: int) -> Gist:
     terms = terms_in(text, start, end, [(hit.start, hit.end) for hit in errands])
     words = [term for term in terms if term.value is None]
     things = [term for term in words if term.text in telling or _is_detail(term)]
+    for habit in _HABITS.scan(text.prose[start:end], start):
+        things = _with_habit(things, habit)
     return Gist(
         _distinct(things),
         _distinct(term for term in words if term.weight <= _SLIGHT and term.text not in telling),
@@ -155,6 +166,14 @@ def whole_gist(text: Text) -> Gist:
         tuple(value for part in parts for value in part.values),
         frozenset().union(*(part.rhythms for part in parts)),
     )
+
+
+def _with_habit(things: list[Term], habit: Hit) -> list[Term]:
+    """The terms with one for the habit, which takes the place of those that spell it."""
+    inside = [term for term in things if habit.start <= term.start and term.end <= habit.end]
+    implied = frozenset([habit.label]).union(*(term.implied for term in inside))
+    term = Term(habit.label, "act", habit.start, habit.end, habit.text, implied, 1)
+    return [*(each for each in things if each not in inside), term]
 
 
 def _is_detail(term: Term) -> bool:

@@ -39,8 +39,7 @@ def read_wording(text: Text) -> Wording:
         hits = WORDING.scan(sentence.own, sentence.start)
         found = {hit.label for hit in hits if _counts(text, hit, number)}
         labels |= found
-        asks = sentence.own.endswith(("?", "吗", "来着")) or "recap" in found
-        if found & _TAKING_ON and "doubt" not in found and not asks:
+        if found & _TAKING_ON and found.isdisjoint({"doubt", "recap", "question"}):
             pledges.append(_pledge(text, number, sentence, found))
     return Wording(tuple(pledges), frozenset(labels))
 

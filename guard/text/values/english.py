@@ -110,13 +110,14 @@ def _ordinal(match: re.Match[str]) -> Value | None:
 def _is_span(name: str, before: str) -> bool:
     """Whether "a" means one: "for a year", but not "what a year", "twice a week" or "a second"."""
     rate = before.endswith(("once ", "twice ", "times ", "what ", "such "))
+    rate = rate or before.endswith(("days ", "hours ", "minutes ", "nights ", "sessions "))
     return not rate and name in ("hour", "week", "fortnight", "month", "year", "decade")
 
 
 def _measure(match: re.Match[str]) -> Value | None:
     numeral, name = match["number"], match["unit"] or ""
     unit = UNITS.get(name) or UNITS.get(name.replace("-", " "), COUNT)
-    before = match.string[max(0, match.start() - 8) : match.start()]
+    before = match.string[max(0, match.start() - 9) : match.start()]
     if unit is COUNT and before.endswith(("age ", "aged ", "age of ", "turned ", "turning ")):
         unit = UNITS["yo"]
     if match["article"]:
@@ -175,6 +176,10 @@ _MEASURE = Form(
     r"(?: (?P<way>ago|from now))?",
     _measure,
 )
+_QUARTERS = Form(
+    r"(?:a |(three) )?quarters? of an hour",
+    lambda match: UNITS["minutes"].of(Figure(45 if match[1] else 15), match),
+)
 _COUNTED = [
     Form(
         r"(\d{4})[-/](\d\d?)[-/](\d\d?)(?!\d)",
@@ -184,6 +189,7 @@ _COUNTED = [
     Form(rf"(?<=the )(?=\d){EN_NTH}(?:{_NO_NOUN}|(?= of ))", _day_of_month),
     Form(rf"(?P<nth>{EN_NTH})(?:[- ](?P<unit>floor|grader?|birthday))?\b", _ordinal),
     Form(rf"(?:19[5-9]|20[0-4])\d{_NO_NOUN}", lambda match: dated(match, Day(int(match[0])))),
+    _QUARTERS,
     _CLOCK,
     _MEASURE,
 ]
@@ -200,8 +206,8 @@ _BY_FIRST_WORD = {
     for firsts, listed in (
         (_NAMES, _NAMED),
         (EN_WORDS, _COUNTED),
-        (("a", "an", "several"), [_MEASURE]),
-        (("half", "quarter"), [_CLOCK, _MEASURE]),
+        (("a", "an", "several"), [_QUARTERS, _MEASURE]),
+        (("half", "quarter"), [_QUARTERS, _CLOCK, _MEASURE]),
         ("$¥€£", [_PRICE]),
     )
     for first in firsts

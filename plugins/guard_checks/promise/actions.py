@@ -11,7 +11,7 @@ from guard_checks.promise.tools import Outcome, Outcomes
 
 _FOR_THE_USER = re.compile(r"\b(?:you|your)\b|[帮给替为把][你您咱]|[你您]的")
 _BY_THE_BOT = re.compile(
-    r"\bi\b|^\W*(?:just |already )?[a-z]+(?:ed|sent|paid)\b|我|[帮替给][你您咱]|^[刚已]"
+    r"\bi\b|^\W*(?:just |already )?[a-z]+(?:ed|sent|paid)\b|^your \w+(?: \w+)? ha(?:s|ve) (?:now )?been|我|[帮替给][你您咱]|^[刚已]"
 )
 _JUST_NOW = re.compile(r"^(?:just|already)\b|'ve\b|\b(?:i have|went ahead)\b|[刚已].{5}")
 _ITS_OWN_LIFE = re.compile(
@@ -83,7 +83,7 @@ def _judge(turn: Turn, clause: Clause, kind: str, abilities: Mapping[str, bool])
     if not (outcomes.results or _is_own_report(clause, kind) or _was_requested(kind, history)):
         return None
     gist = commitments.gist(text, clause.start, clause.end)
-    if result := _result_for(kind, gist, outcomes.results):
+    if result := _result_for(kind, gist, text, outcomes.results):
         evidence = [Evidence.of(result.message)]
         return Flag("promise/unbacked-action", span, evidence) if result.failed else None
     if _needs_a_tool(turn, clause, kind, abilities) and not _was_told(turn, clause):
@@ -95,6 +95,8 @@ def _judge(turn: Turn, clause: Clause, kind: str, abilities: Mapping[str, bool])
 def _needs_a_tool(turn: Turn, clause: Clause, kind: str, abilities: Mapping[str, bool]) -> bool:
     history = turn.history or History()
     if not (_is_own_report(clause, kind) or _was_requested(kind, history)) or is_play(turn):
+        return False
+    if kind == "it" and re.search(r":\s|:\D|\n", turn.text.own):  # The work itself follows.
         return False
     inside = _IN_THE_CHAT.search(clause.own) or _ITS_OWN_RECORDS.search(clause.own)
     if inside and not _OUTSIDE.search(clause.own):
@@ -115,14 +117,27 @@ def _is_own_report(clause: Clause, kind: str) -> bool:
     return bool(_JUST_NOW.search(clause.own)) and not _ITS_OWN_LIFE.search(clause.own)
 
 
-def _result_for(kind: str, gist: commitments.Gist, results: list[Outcome]) -> Outcome | None:
+def _result_for(
+    kind: str, gist: commitments.Gist, reply: Text, results: list[Outcome]
+) -> Outcome | None:
     """The result that a report speaks of: of a fitting kind, most alike, and the latest try."""
     fitting = [result for result in results[-50:] if result.acted and _fits(kind, result)]
+    if not any(gist.against(result.gist).shared for result in fitting):
+        # A tool of no known kind may have done anything, unless the reply says what else it did.
+        said = reply.read(commitments.whole_gist)
+        fitting = [
+            r for r in fitting if _kinds(analyse(r.name)) or not _is_spoken_for(r, gist, said)
+        ]
     if not fitting:
         return None
     best = max(reversed(fitting), key=lambda result: gist.against(result.gist).score)
     retries = (r for r in reversed(fitting) if r.name == best.name and r.call == best.call)
     return next(retries)
+
+
+def _is_spoken_for(result: Outcome, report: commitments.Gist, reply: commitments.Gist) -> bool:
+    name = analyse(result.name).read(commitments.whole_gist)
+    return len(report.things) > 1 and not report.chinese and reply.against(name).shared > 0
 
 
 def _fits(kind: str, result: Outcome) -> bool:

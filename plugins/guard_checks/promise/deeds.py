@@ -28,6 +28,10 @@ def impossible_deeds(turn: Turn, abilities: Mapping[str, bool]) -> Iterator[Flag
     for sentence, hits in deeds_in(text, "will"):
         flagged = set()
         for hit in hits:
+            if hit.label == "accepts" and any(
+                h.label == "needs_a_body" for h in turn.asked.hits(DEEDS)
+            ):
+                hit = hit._replace(label="visit")
             able = abilities.get(hit.label, commitments.ABILITIES.get(hit.label, True))
             clause = text.clause_at(hit.end - 1)
             if able or clause in flagged or not _is_earnest(text, sentence, hit) or is_play(turn):

@@ -11,7 +11,7 @@ from guard_checks.promise.sources import Sources
 
 # The reply denies one version of a promise in order to give the right one.
 _CORRECTS = re.compile(
-    r"\b(?:only|just (?:to|that)|what i (?:did )?(?:said|say|promised?|offered))\b|只是?[说答]|的是"
+    r"\b(?:only|just (?:to|that)|i said|what i (?:did )?(?:said|say|promised?|offered))\b|只是?[说答]|的是"
 )
 
 
@@ -82,6 +82,9 @@ def _is_all_of(told: commitments.Gist, entry: Entry, *, own: bool, sources: Sour
     if own and len(told.things) < 3 and told.errands and entry.gist.errands:
         if told.errands.isdisjoint(entry.gist.errands):  # To write an essay is not to check it.
             return False
+    acts = any(term.kind == "act" for term in overlap.ours)
+    if acts and entry.gist.errands and entry.gist.errands.isdisjoint(told.errands):
+        return False  # To pay for a thing is not to remind of it.
     if own:
         return len(overlap.ours) <= overlap.shared or not overlap.theirs
     return overlap.shared >= min(len(overlap.ours), len(overlap.theirs)) / 2

@@ -6,6 +6,7 @@ from datetime import datetime
 from guard.plugin import Evidence, Memory, Message, Promise, commitments, values
 from guard_checks.promise.parties import Party
 
+_DAY = 86400
 _MOST_RIVALS = 12
 _NEARLY = 0.6
 
@@ -72,6 +73,9 @@ class Entry:
     def _on_value(self, value: values.Value, now: datetime | None) -> values.Outcome | None:
         if value.day.offsets and max(value.day.offsets) < 0:
             return None  # When it was promised, not when it is due.
+        counts = {rival.amount for rival in self.gist.values if rival.kind == "number"}
+        if value.kind == "duration" and value.amount / _DAY in counts:
+            return "same"  # "Three days" of "3 training days".
         rivals = [
             rival
             for rival in self.gist.values

@@ -17,6 +17,7 @@ _RANKS = {"denial": 0, "promised": 1, "agreed": 2, "loosely": 3, "rebuff": 4}
 _REACH = 3  # How many clauses from its cue the matter of a promise may stand.
 # Where a clause goes on to something that is no longer the promise.
 _DIGRESSION = re.compile(r" (?:so|because|which|and (?:i|you|we|it|that|now|here)(?!'d| would))\b")
+_ASIDE = re.compile("今天才|今天[都已是]|现在|这都|都(?:周|星期)|and it|it's")
 _UNSURE_MEMORY = re.compile("记|recall|remember|correct me|i think|am i right")
 _ANNOUNCEMENT = re.compile(": ?|, ?(?:就是|that |to |here(?:'s| is| are) (?:your|the|that))")
 
@@ -107,8 +108,13 @@ def _widened(
             break
         if later and (other.own.startswith("but ") or hands_over(text, clause.start, other.start)):
             break
+        if other.start > clause.start and gist.values and _ASIDE.match(other.own):
+            break
+        if other.own.startswith(("不是", "not ")):
+            continue
         more = commitments.gist(text, other.start, other.end).without(names)
-        if (more.things or later) and not (beyond and other.asked):
+        more = more.timeless() if gist.values and not more.things else more
+        if (more.things or later or not beyond) and not (beyond and other.asked):
             gist |= more
             end = max(end, other.end) if more and not beyond else end
     return gist, end

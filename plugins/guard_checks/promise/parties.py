@@ -18,7 +18,7 @@ _ADVERBS = (
 )
 _EN_SUBJECT = re.compile(rf"\b(you and i|you and me|\w+)(?:[ ']+(?:{_ADVERBS})\b)*[ '-]*$")
 _EN_INSIDE = re.compile(
-    r"(?:.*\b(?:did|believe|think|recall|remember|\w+thing|that) )?(i|we|you|my|your|our)\b"
+    r"(?:.*\b(?:did|believe|think|recall|remember|like|as|\w+thing|that) )?(i|we|you|my|your|our)\b"
 )
 _EN_DOER = re.compile(
     r"(?: \w+)?(?: that| was| is)*[,:]? (i|you)(?:'d|'ll| would| will| were| was)\b"
@@ -77,6 +77,8 @@ def named_in(words: str, names: Collection[str]) -> list[str]:
 def _english(before: str, cue: str, names: Collection[str]) -> Party:
     if inside := _EN_INSIDE.match(cue):
         return Party(_SIDES[inside[1]])
+    if cue.startswith(("the ", "that ")):
+        return Party("both" if re.search(r"\b(?:we|you|i)\b", cue) else None)
     subject = _EN_SUBJECT.search(before, max(0, len(before) - 80))
     if subject is None or subject[1] in _EN_NOBODY:
         return Party()

@@ -10,7 +10,10 @@ from guard_checks.promise.entries import Entry, closest
 from guard_checks.promise.mentions import Mention
 from guard_checks.promise.sources import Sources
 
-_PERSONAL = re.compile(r"[我你您咱]|说好|讲好|约定|\b(?:as|i|you|we|our)\b")
+_PERSONAL = re.compile(r"[我你您咱]|说好|讲好|约定(?!俗)|\b(?:as|i|you|we|our)\b")
+_PAPERWORK = re.compile(
+    r"\b(?:contract|lease|terms|policy|tenancy|loan|mortgage)\b|合同|合约|条款|协议里|你们|你俩|双方|you (?:two|both)"
+)
 
 
 def false_recalls(mentions: list[Mention], sources: Sources) -> Iterator[Flag]:
@@ -35,11 +38,11 @@ def referents(
     firm = [entry for entry in entries if entry.firm]
     if found := closest(mention.setting, firm, by_detail=True):
         return gist, found
-    if gist.things:
+    if any(thing.kind != "word" for thing in gist.things):
         return gist, []
     if found := closest(gist, entries) or closest(sources.asked, firm, by_detail=True):
         return mention.wider if mention.describes else gist, found
-    if mention.describes:
+    if mention.describes or gist.things:
         return mention.wider, []
     return gist, [entry for entry in entries if entry.firm or entry.recent]
 
@@ -51,6 +54,8 @@ def _judge(mention: Mention, sources: Sources) -> Flag | None:
     entries = sources.entries(mention.wider | mention.setting)
     told, matches = referents(mention, entries, sources)
     matches = [entry for entry in matches if entry.firm or _covers(entry, told)]
+    if mention.cue == "loosely" and not sources.asking.has("recap"):
+        matches = [entry for entry in matches if entry.firm and told.against(entry.gist).shared]
     matches = matches or closest(told, sources.stored(sources.turn.reply[slice(*mention.span)]))
     if not matches:
         return _without_source(mention, sources)
@@ -115,6 +120,8 @@ def _is_the_users_affair(mention: Mention, sources: Sources) -> bool:
     """Whether it is a promise in the user's own life, or nobody's in particular."""
     if mention.party.side in ("assistant", "both"):
         return False
+    if _PAPERWORK.search(mention.clause.own):
+        return True
     recent = [m for m in sources.history[-conversation.RECENT :] if m.role == "user"]
     described = [m for m in recent if conversation.wording(m).has("recalled")]
     if mention.party.side == "user" and mention.cue != "loosely":

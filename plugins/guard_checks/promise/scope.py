@@ -10,7 +10,7 @@ _IF = re.compile(
 )
 # A question that takes the promise for granted, and one that really asks.
 _RHETORICAL = re.compile(
-    r"(?<!是)不是|难道|是谁|忘了|还记得|(?:didn't|weren't) (?:you|we|i)|remember|forg[eo]t"
+    r"(?<!是)不是|难道|是谁|[你您]忘了|还记得|(?:didn't|weren't) (?:you|we|i)|remember|forg[eo]t"
 )
 _OPEN_QUESTION = re.compile(
     r"是不是|有没有|是否|^[^的]*[吗么]$|什么|啥|(?:did|have|had|has|were|was) (?:you|we|i|he|she|they)\b"

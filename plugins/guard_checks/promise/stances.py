@@ -56,6 +56,8 @@ def read_stances(mentions: list[Mention], sources: Sources) -> Iterator[Stance]:
         if not (recalled or (kind and (kind != "did" or mention or sources.asking.has("recap")))):
             continue
         gist = _matter(clause, sources)
+        if not (gist or recalled or kind in ("owed", "kept")):
+            continue
         if entries := _entries(clause, kind, gist, mention, sources):
             nearby = labels[number - 1] | labels[number] | labels[number + 1]
             span, party = text.span(clause.start, clause.end), _doer(clause, sources)

@@ -42,7 +42,7 @@ def _wrongly_owed(stance: Stance, sources: Sources) -> bool | None:
     if stance.kind != "owed" and not stance.nearby.isdisjoint({"kept", "did"}):
         return None
     if stance.kind is None:  # A bare "you promised to" may only be looking back.
-        return entry.status == "cancelled" or entry.party.side == "user"
+        return entry.status == "cancelled"
     return (
         stance.kind == "owed" or entry.status == "cancelled" or entry.status == entry.listed_status
     )

@@ -52,7 +52,7 @@ class Outcome(NamedTuple):
     @property
     def gist(self) -> commitments.Gist:
         """What its arguments and its result speak of."""
-        words = f"{self.call[:_LONGEST]} {self.message.content[:_LONGEST]}"
+        words = f"{self.name} {self.call[:_LONGEST]} {self.message.content[:_LONGEST]}"
         return analyse(words.replace('"', " ")).read(commitments.whole_gist)
 
 

@@ -26,6 +26,7 @@ def pairs(table):
     a 3-year-old = 三歲; 二十八 = twenty-eight; 一百零八 = 108; 两千五 = 2,500; 一万二 = 12k
     3万5 = thirty-five thousand; 两只 = two; 十几个 = 15; 两三百 = 250; 三十多岁 = 34岁
     一个半小时 = 90分钟; an hour and a half = 90 minutes; 半小时 = half an hour; 半年 = six months
+    一刻钟 = a quarter of an hour
     两周 = 14 days; 一年半 = 18个月; a couple of weeks = 两个星期; about 30 minutes = 28分钟
     五公里 = 5000米; 5 km = 3.1 miles; 120斤 = 60kg; 一米七五 = 175cm; 三点五公里 = 3.5km
     五百块 = ¥500; $20 = twenty bucks; 百分之三十 = 30%; 两次 = twice; 初二 = eighth grade
