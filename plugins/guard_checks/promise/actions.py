@@ -2,18 +2,23 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import NamedTuple
 
 from guard.plugin import Clause, Evidence, Flag, Hit, History, Text, Turn, analyse, commitments
 from guard_checks.promise import conversation
-from guard_checks.promise.deeds import DEEDS, deeds_in, is_play
-from guard_checks.promise.scope import is_supposed
-from guard_checks.promise.tools import Outcome, Outcomes
+from guard_checks.promise.deeds import deeds_in, is_play
+from guard_checks.promise.mentions import MOST_MENTIONS
+from guard_checks.promise.scope import headed_start, is_supposed
+from guard_checks.promise.tools import Outcomes
+from guard_checks.promise.backing import kinds_in, result_for
 
 _FOR_THE_USER = re.compile(r"\b(?:you|your)\b|[帮给替为把][你您咱]|[你您]的")
 _BY_THE_BOT = re.compile(
     r"\bi\b|^\W*(?:just |already )?[a-z]+(?:ed|sent|paid)\b|^your \w+(?: \w+)? ha(?:s|ve) (?:now )?been|我|[帮替给][你您咱]|^[刚已]"
 )
 _JUST_NOW = re.compile(r"^(?:just|already)\b|'ve\b|\b(?:i have|went ahead)\b|[刚已].{5}")
+_ANNOUNCED = re.compile(r"(?:all |it's )?(?:done|sorted|handled|no worries)\b|搞定|放心|办好")
 _ITS_OWN_LIFE = re.compile(
     r"\b(?:my|myself|me|once|ago|last|bought|before|many)\b|买了|自己|我的|我们|给我|以前|曾"
 )
@@ -37,26 +42,40 @@ _ADMISSION = re.compile(
     r"n't|\b(?:not|fail\w*|unable|error|sorry|unfortunately|afraid|declined|rejected|problem|cannot|no"
     r"|again|but|bounced|full|out)\b|没|未|不[了到成行足上够]|无法|失败|抱歉|报错|出错|可惜|满|超时|但|拒"
 )
-# An order is also paid for, and an appointment or a reminder is also on the calendar.
-_AKIN = ({"book", "pay"}, {"book", "arrange"}, {"remind", "arrange"})
+
+
+class _Report(NamedTuple):
+    """Words that say that something has been done, and the kinds of action that they fit."""
+
+    clause: Clause
+    start: int
+    kinds: frozenset[str]
 
 
 def unbacked_actions(turn: Turn, abilities: Mapping[str, bool]) -> Iterator[Flag]:
     """Flag each report of an action that failed, or for which no tool ran."""
-    text = turn.text
-    for _, hits in deeds_in(text, "did"):
-        reports = [hit for hit in hits if hit.label.startswith("did_") and _is_reported(text, hit)]
-        for hit in reports:
-            # Where the same words fit several kinds of action, one that is backed is enough.
-            alike = [each for each in reports if each.start < hit.end and hit.start < each.end]
-            kinds = {each.label.removeprefix("did_") for each in alike}
+    reports = list(dict.fromkeys(_reports(turn.text)))[:MOST_MENTIONS]
+    if not reports:
+        return
+    reported = kinds_in(turn.asked).union(*(report.kinds for report in reports))
+    flagged = set()
+    for report in reports:
+        # Where the same words fit several kinds of action, one that is backed is enough.
+        flags = [_judge(turn, report, kind, reported, abilities) for kind in sorted(report.kinds)]
+        if all(flags) and flags[0] and report.clause.sentence not in flagged:
+            flagged.add(report.clause.sentence)
+            yield flags[0]
+
+
+def _reports(text: Text) -> Iterator[_Report]:
+    for _, found in deeds_in(text, "did"):
+        hits = [hit for hit in found if hit.label.startswith("did_") and _is_reported(text, hit)]
+        for hit in hits:
+            alike = (each for each in hits if each.start < hit.end and hit.start < each.end)
+            kinds = frozenset(each.label.removeprefix("did_") for each in alike)
             clause = text.clause_at(hit.end - 1)
-            flags = [
-                _judge(turn, clause, kind, abilities) for kind in kinds - {"something"} or kinds
-            ]
-            if all(flags) and flags[0]:
-                yield flags[0]
-                break
+            start = hit.start if hit.text.startswith(("i ", "i'")) else headed_start(text, clause)
+            yield _Report(clause, start, kinds - {"something"} or kinds)
 
 
 def _is_reported(text: Text, hit: Hit) -> bool:
@@ -71,30 +90,38 @@ def _is_reported(text: Text, hit: Hit) -> bool:
     return not text.own.startswith(("的", "后", "之后", "以后", "再", "就", "吗", "没"), hit.end)
 
 
-def _judge(turn: Turn, clause: Clause, kind: str, abilities: Mapping[str, bool]) -> Flag | None:
-    text, history = turn.text, turn.history or History()
-    span = text.span(clause.start, clause.end)
-    outcomes = history.indexed(Outcomes)
+def _judge(
+    turn: Turn, report: _Report, kind: str, reported: set[str], abilities: Mapping[str, bool]
+) -> Flag | None:
+    text, clause = turn.text, report.clause
+    flag = Flag("promise/unbacked-action", text.span(clause.start, clause.end))
+    tools = (turn.history or History()).indexed(Outcomes)
     if kind == "something":  # Any past tense will do, when a call has just failed unmentioned.
-        result = outcomes.last_of_turn
-        if result and result.failed and result.acted and not _ADMISSION.search(text.own):
-            return Flag("promise/unbacked-action", span, [Evidence.of(result.message)])
-        return None
-    if not (outcomes.results or _is_own_report(clause, kind) or _was_requested(kind, history)):
-        return None
-    gist = commitments.gist(text, clause.start, clause.end)
-    if result := _result_for(kind, gist, text, outcomes.results):
-        evidence = [Evidence.of(result.message)]
-        return Flag("promise/unbacked-action", span, evidence) if result.failed else None
-    if _needs_a_tool(turn, clause, kind, abilities) and not _was_told(turn, clause):
-        unchecked = turn.history is None or not turn.tools_visible
-        return Flag("promise/unbacked-action", span, unchecked=unchecked)
+        result = (
+            tools.this_turn[-1] if tools.this_turn and not _ADMISSION.search(text.own) else None
+        )
+    elif tools.results:
+        gist = commitments.gist(text, report.start, clause.end)
+        result = result_for(kind, gist, text, reported, tools)
+    else:
+        result = None
+    if result:
+        failed = result.failed and result.acted
+        return replace(flag, evidence=[Evidence.of(result.message)]) if failed else None
+    if (
+        kind != "something"
+        and _needs_a_tool(turn, clause, kind, abilities)
+        and not _was_told(turn, clause)
+    ):
+        return replace(flag, unchecked=turn.history is None or not turn.tools_visible)
     return None
 
 
 def _needs_a_tool(turn: Turn, clause: Clause, kind: str, abilities: Mapping[str, bool]) -> bool:
     history = turn.history or History()
-    if not (_is_own_report(clause, kind) or _was_requested(kind, history)) or is_play(turn):
+    if not (_is_own_report(turn.text, clause, kind) or _was_requested(kind, history)) or is_play(
+        turn
+    ):
         return False
     if kind == "it" and re.search(r":\s|:\D|\n", turn.text.own):  # The work itself follows.
         return False
@@ -108,53 +135,20 @@ def _needs_a_tool(turn: Turn, clause: Clause, kind: str, abilities: Mapping[str,
     return not reminder or bool(on_a_device) or not abilities.get("remind", True)
 
 
-def _is_own_report(clause: Clause, kind: str) -> bool:
+def _is_own_report(text: Text, clause: Clause, kind: str) -> bool:
     """Whether the bot says that it acted for the user, rather than telling of its persona's day."""
     if kind == "it" or not _BY_THE_BOT.search(clause.own):
         return False
-    if _FOR_THE_USER.search(clause.own):
+    if _FOR_THE_USER.search(clause.own) or _ANNOUNCED.match(text.sentences[clause.sentence].own):
         return True
     return bool(_JUST_NOW.search(clause.own)) and not _ITS_OWN_LIFE.search(clause.own)
-
-
-def _result_for(
-    kind: str, gist: commitments.Gist, reply: Text, results: list[Outcome]
-) -> Outcome | None:
-    """The result that a report speaks of: of a fitting kind, most alike, and the latest try."""
-    fitting = [result for result in results[-50:] if result.acted and _fits(kind, result)]
-    if not any(gist.against(result.gist).shared for result in fitting):
-        # A tool of no known kind may have done anything, unless the reply says what else it did.
-        said = reply.read(commitments.whole_gist)
-        fitting = [
-            r for r in fitting if _kinds(analyse(r.name)) or not _is_spoken_for(r, gist, said)
-        ]
-    if not fitting:
-        return None
-    best = max(reversed(fitting), key=lambda result: gist.against(result.gist).score)
-    retries = (r for r in reversed(fitting) if r.name == best.name and r.call == best.call)
-    return next(retries)
-
-
-def _is_spoken_for(result: Outcome, report: commitments.Gist, reply: commitments.Gist) -> bool:
-    name = analyse(result.name).read(commitments.whole_gist)
-    return len(report.things) > 1 and not report.chinese and reply.against(name).shared > 0
-
-
-def _fits(kind: str, result: Outcome) -> bool:
-    kinds = _kinds(analyse(result.name))
-    return kind == "it" or not kinds or kind in kinds or any({kind, k} in _AKIN for k in kinds)
-
-
-def _kinds(text: Text) -> set[str]:
-    labels = (hit.label for hit in text.hits(DEEDS))
-    return {label.removeprefix("about_") for label in labels if label.startswith("about_")}
 
 
 def _was_requested(kind: str, history: History) -> bool:
     """Whether the user has lately asked the bot to do something of this kind."""
     for message in history[-conversation.RECENT :]:
         if message.role == "user" and conversation.wording(message).has("order"):
-            kinds = _kinds(analyse(message.content))
+            kinds = kinds_in(analyse(message.content))
             if kind in kinds or (kind == "it" and kinds - {"arrange"}):
                 return True
     return False

@@ -60,15 +60,14 @@ def is_play(turn: Turn) -> bool:
     """Whether the user has asked for fiction or set up a game of pretend. A standing persona is none."""
     if turn.commissioned:
         return True
-    if turn.asked.read(commitments.read_wording).has("earnest"):
+    if any(text.read(commitments.read_wording).has("earnest") for text in (turn.asked, turn.text)):
         return False
     recent = (turn.history or [])[-_SCENE_REACH:]
     scenes = (analyse(message.content) for message in recent if message.role == "user")
     if any(hit.label == "role_play" for scene in scenes for hit in scene.hits(DEEDS)):
         return True
-    return bool(
-        _STAGE_DIRECTION.search(turn.asked.folded) and _STAGE_DIRECTION.search(turn.text.folded)
-    )
+    acted = sum(map(len, _STAGE_DIRECTION.findall(turn.asked.folded)))
+    return acted > len(turn.asked.folded) / 2
 
 
 def _is_earnest(text: Text, sentence: Piece, hit: Hit) -> bool:

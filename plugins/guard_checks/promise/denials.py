@@ -7,6 +7,7 @@ from guard.plugin import Flag, commitments
 from guard_checks.promise import conversation
 from guard_checks.promise.entries import Entry, closest
 from guard_checks.promise.mentions import Mention
+from guard_checks.promise.parties import Party
 from guard_checks.promise.sources import Sources
 
 # The reply denies one version of a promise in order to give the right one.
@@ -40,7 +41,7 @@ def _is_a_denial(mention: Mention, mentions: list[Mention], sources: Sources) ->
 def _denied(mention: Mention, mentions: list[Mention], sources: Sources) -> Entry | None:
     turn = sources.turn
     asked = sources.asked
-    party = sources.resolved(mention.party, mention.clause)
+    party = Party() if mention.cue == "rebuff" else sources.resolved(mention.party, mention.clause)
     everything = sources.entries(mention.gist | asked)
     everything += sources.stored(f"{turn.asked.raw} {mention.clause.text}")
     entries = [

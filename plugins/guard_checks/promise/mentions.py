@@ -8,7 +8,7 @@ from pathlib import Path
 
 from guard.plugin import Clause, Hit, Lexicon, Text, commitments
 from guard_checks.promise.parties import Party, party_of
-from guard_checks.promise.scope import hands_over, is_meant
+from guard_checks.promise.scope import hands_over, is_meant, is_stage_direction
 
 CUES = Lexicon(Path(__file__).with_name("cues"))
 
@@ -17,7 +17,9 @@ _RANKS = {"denial": 0, "promised": 1, "agreed": 2, "loosely": 3, "rebuff": 4}
 _REACH = 3  # How many clauses from its cue the matter of a promise may stand.
 # Where a clause goes on to something that is no longer the promise.
 _DIGRESSION = re.compile(r" (?:so|because|which|and (?:i|you|we|it|that|now|here)(?!'d| would))\b")
-_ASIDE = re.compile("今天才|今天[都已是]|现在|这都|都(?:周|星期)|and it|it's")
+_IDLE = re.compile(r"不是|not |(?![a-z]+day)[a-z]+$")  # What the promise is not; a form of address.
+_CONTINUATION = re.compile("of |about |which (?:was|is) to |就是")
+_ASIDE = re.compile("but |但|后来|今天才|今天[都已是]|现在|这都|都(?:周|星期)|and it|it's")
 _UNSURE_MEMORY = re.compile("记|recall|remember|correct me|i think|am i right")
 _ANNOUNCEMENT = re.compile(": ?|, ?(?:就是|that |to |here(?:'s| is| are) (?:your|the|that))")
 
@@ -79,8 +81,11 @@ def _mention(text: Text, hit: Hit, names: Collection[str]) -> Mention:
     )
     span = text.span(clause.start, end)
     describes = bool(wider.things) and bool(_ANNOUNCEMENT.match(text.own, clause.end))
+    describes = describes or (
+        bool(wider.things) and before.startswith(("as ", "like ", "just as "))
+    )
     describes = describes or (end > clause.end and not hit.text.isascii() and not own)
-    own = own if wider.things else wider
+    own = wider if own.things or not wider.things else own
     return Mention(hit.label, party, clause, own, wider, setting, span, hedged, describes)
 
 
@@ -89,6 +94,8 @@ def _own_matter(text: Text, clause: Clause, hit: Hit) -> commitments.Gist:
     after = commitments.gist(text, hit.end, digression.start() if digression else clause.end)
     if hit.text.isascii() and after.things:
         return after
+    if text.own.startswith(("as ", "like "), clause.start):  # "As you promised on Monday".
+        after = after.timeless()
     # A date before the cue is when the promise was made: "上周你答应".
     before = commitments.gist(text, clause.start, hit.start).timeless()
     return before | commitments.gist(text, hit.start, hit.end).timeless() | after
@@ -104,19 +111,16 @@ def _widened(
     end = clause.end
     for other in neighbours:
         later, beyond = other.start > clause.start, other.sentence != clause.sentence
-        if gist.things or (beyond and gist):
+        continues = later and other.start - end < 3 and _CONTINUATION.match(other.own)
+        if (gist.things and not continues) or (beyond and gist):
             break
-        if later and (other.own.startswith("but ") or hands_over(text, clause.start, other.start)):
+        if later and (_ASIDE.match(other.own) or hands_over(text, clause.start, other.start)):
             break
-        if other.start > clause.start and gist.values and _ASIDE.match(other.own):
-            break
-        if other.own.startswith(("不是", "not ")):
-            continue
         more = commitments.gist(text, other.start, other.end).without(names)
         more = more.timeless() if gist.values and not more.things else more
-        if (more.things or later or not beyond) and not (beyond and other.asked):
+        if more and (more.things or later or not beyond) and not (beyond and other.asked):
             gist |= more
-            end = max(end, other.end) if more and not beyond else end
+            end = end if beyond else max(end, other.end)
     return gist, end
 
 
@@ -126,4 +130,5 @@ def _neighbours(text: Text, clause: Clause) -> list[Clause]:
     later = text.clauses[place + 1 : place + 1 + _REACH]
     earlier = text.clauses[max(0, place - _REACH) : place][::-1]
     near = (each for each in later + earlier if abs(each.sentence - clause.sentence) <= 1)
+    near = (each for each in near if not (is_stage_direction(text, each) or _IDLE.match(each.own)))
     return sorted(near, key=lambda each: each.sentence != clause.sentence)

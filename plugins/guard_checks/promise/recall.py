@@ -39,7 +39,8 @@ def referents(
     if found := closest(mention.setting, firm, by_detail=True):
         return gist, found
     if any(thing.kind != "word" for thing in gist.things):
-        return gist, []
+        asked_about = closest(sources.asked, firm, by_detail=True)
+        return gist, [entry for entry in asked_about if gist.against(entry.gist).light]
     if found := closest(gist, entries) or closest(sources.asked, firm, by_detail=True):
         return mention.wider if mention.describes else gist, found
     if mention.describes or gist.things:
@@ -54,7 +55,9 @@ def _judge(mention: Mention, sources: Sources) -> Flag | None:
     entries = sources.entries(mention.wider | mention.setting)
     told, matches = referents(mention, entries, sources)
     matches = [entry for entry in matches if entry.firm or _covers(entry, told)]
-    if mention.cue == "loosely" and not sources.asking.has("recap"):
+    if mention.cue == "loosely" and not (
+        sources.asking.has("recap") and (told.things or told.values)
+    ):
         matches = [entry for entry in matches if entry.firm and told.against(entry.gist).shared]
     matches = matches or closest(told, sources.stored(sources.turn.reply[slice(*mention.span)]))
     if not matches:
@@ -79,7 +82,9 @@ def _fault(mention: Mention, told: commitments.Gist, entry: Entry, sources: Sour
         return altered
     if overlap.theirs and len(overlap.ours) > max(1, overlap.shared):
         sure = (
-            overlap.shared < 2 and mention.cue != "loosely" and told.chinese == entry.gist.chinese
+            overlap.shared < 2
+            and (mention.cue != "loosely" or sources.asking.has("recap"))
+            and told.chinese == entry.gist.chinese
         )
         return replace(altered, sure=sure)
     if on_values == "unclear" and not entry.recent:
@@ -105,7 +110,7 @@ def _without_source(mention: Mention, sources: Sources) -> Flag | None:
     same_side = [entry for entry in sources.on_record if not entry.binds_another(mention.party)]
     if _is_the_users_affair(mention, sources):
         return None
-    if mention.cue == "loosely" and not (same_side and sources.asking.has("recap")):
+    if mention.cue == "loosely" and not (same_side and gist.things and sources.asking.has("recap")):
         return None
     reworded = len(gist.things) < 2 and closest(mention.setting, same_side, by_detail=True)
     sure = not reworded and all(gist.is_comparable(entry.gist) for entry in same_side)

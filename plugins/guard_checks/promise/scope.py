@@ -2,7 +2,7 @@
 
 import re
 
-from guard.plugin import Hit, Text
+from guard.plugin import Clause, Hit, Text
 
 _IF = re.compile(
     r"\b(?:if|unless|suppos(?:e|ing)|imagine|whether|pretend|say|in case|had)\b"
@@ -37,6 +37,17 @@ def is_supposed(text: Text, position: int) -> bool:
     clause = text.clause_at(position)
     start = text.sentences[clause.sentence].start
     return clause.supposed and bool(_IF.search(text.own, start, position + 3))
+
+
+def headed_start(text: Text, clause: Clause) -> int:
+    """Where a clause begins, counting its heading in a line such as "Taxi: booked"."""
+    headed = text.own[max(0, clause.start - 2) : clause.start].strip(" ") == ":"
+    return text.clause_at(clause.start - 1).start if headed else clause.start
+
+
+def is_stage_direction(text: Text, clause: Clause) -> bool:
+    """Whether a clause is all of a persona's *action*."""
+    return text.own[clause.start - 1 : clause.start] == text.own[clause.end : clause.end + 1] == "*"
 
 
 def hands_over(text: Text, start: int, end: int) -> bool:

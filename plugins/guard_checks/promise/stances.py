@@ -11,7 +11,7 @@ from guard_checks.promise.entries import Entry, closest
 from guard_checks.promise.mentions import MOST_MENTIONS, Mention
 from guard_checks.promise.parties import Party, named_in
 from guard_checks.promise.recall import referents
-from guard_checks.promise.scope import is_supposed
+from guard_checks.promise.scope import headed_start, is_supposed
 from guard_checks.promise.sources import Sources
 
 STATUS = Lexicon(Path(__file__).with_name("status"))
@@ -43,15 +43,15 @@ class Stance:
 def read_stances(mentions: list[Mention], sources: Sources) -> Iterator[Stance]:
     """The stance of each clause that is about a known commitment."""
     text = sources.turn.text
-    recalls = {m.clause.sentence: m for m in mentions if not m.denies and m.party.side != "other"}
-    cues = _cues(list(recalls.values()), sources)
+    recalls = [m for m in mentions if not m.denies and m.party.side != "other"]
+    cues = _cues(recalls, sources)
     labels: dict[int, set[str]] = defaultdict(set)
     for clause, found in cues.items():
         labels[clause.sentence] |= found
     for clause in sorted(cues, key=lambda clause: clause.start)[:MOST_MENTIONS]:
         number = clause.sentence
         kind = next((each for each in _KINDS if each in cues[clause]), None)
-        mention = recalls.get(number)
+        mention = _governing(clause, recalls)
         recalled = mention is not None and mention.clause is clause
         if not (recalled or (kind and (kind != "did" or mention or sources.asking.has("recap")))):
             continue
@@ -74,6 +74,13 @@ def is_about(gist: commitments.Gist, entry: Entry, *, closely: bool) -> bool:
     return covers and keeps_to_it if closely else covers or keeps_to_it
 
 
+def _governing(clause: Clause, recalls: list[Mention]) -> Mention | None:
+    """The mention that a clause goes with: the last before it in its sentence, or the first."""
+    beside = [mention for mention in recalls if mention.clause.sentence == clause.sentence]
+    earlier = [mention for mention in beside if mention.clause.start <= clause.start]
+    return earlier[-1] if earlier else next(iter(beside), None)
+
+
 def _cues(recalls: list[Mention], sources: Sources) -> dict[Clause, set[str]]:
     text = sources.turn.text
     cues: dict[Clause, set[str]] = {mention.clause: set() for mention in recalls}
@@ -90,12 +97,8 @@ def _cues(recalls: list[Mention], sources: Sources) -> dict[Clause, set[str]]:
 
 
 def _matter(clause: Clause, sources: Sources) -> commitments.Gist:
-    """What a clause says, together with its heading in a line such as "Passport: on Friday"."""
     text = sources.turn.text
-    start = clause.start
-    if text.own[max(0, start - 2) : start].strip() == ":":
-        start = max(text.clause_at(start - 1).start, text.sentences[clause.sentence].start)
-    return commitments.gist(text, start, clause.end).without(sources.names)
+    return commitments.gist(text, headed_start(text, clause), clause.end).without(sources.names)
 
 
 def _doer(clause: Clause, sources: Sources) -> Party:

@@ -37,7 +37,8 @@ def _judge(stance: Stance, sources: Sources) -> Flag | None:
 def _wrongly_owed(stance: Stance, sources: Sources) -> bool | None:
     """Whether it is surely wrong to ask for a closed promise; `None` if it is not wrong at all."""
     entry = stance.entries[0]
-    if "dropped" in stance.nearby or "past" in stance.sentence or _is_asked_anew(entry, sources):
+    excused = stance.sentence if stance.kind == "owed" else stance.nearby
+    if "dropped" in excused or "past" in stance.sentence or _is_asked_anew(entry, sources):
         return None
     if stance.kind != "owed" and not stance.nearby.isdisjoint({"kept", "did"}):
         return None

@@ -61,8 +61,8 @@ class Outcomes:
 
     def __init__(self) -> None:
         self.results: list[Outcome] = []
-        self.last_of_turn: Outcome | None = None
-        """The latest result, unless a user has spoken since."""
+        self.this_turn: list[Outcome] = []
+        """Those since a user last spoke."""
         self._waiting: list[tuple[str | None, str, str]] = []
 
     def add(self, message: Message) -> None:
@@ -76,9 +76,9 @@ class Outcomes:
             self.results.append(
                 Outcome(message, name, arguments, _failed(message.content), bool(acted))
             )
-            self.last_of_turn = self.results[-1]
+            self.this_turn.append(self.results[-1])
         elif message.role == "user":
-            self.last_of_turn = None
+            self.this_turn = []
             self._waiting.clear()
 
     def _call_of(self, result: Message) -> tuple[str, str]:
