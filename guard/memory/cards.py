@@ -66,6 +66,8 @@ class Cards:
 
     def get(self, memory_id: str) -> StoredMemory | None:
         """The memory with that ID, in whatever state."""
+        if not isinstance(memory_id, str):
+            raise GuardError(f"an ID should be a string, not {type(memory_id).__name__}")
         return next(iter(self.select("id = ?", memory_id)), None)
 
     def require(self, memory_id: str) -> StoredMemory:

@@ -159,7 +159,9 @@ def seal(fields: dict[str, Any]) -> bytes:
 
 
 def unseal(line: bytes) -> dict[str, Any] | None:
-    """The fields of a journal line; `None` if it is damaged."""
+    """The fields of a journal line; `None` if it is damaged. A blank line has none."""
+    if not line.strip():
+        return {}
     body = line[_BODY_START:].rstrip(b"\r\n")
     if not body or not line.startswith(_CHECKSUM % zlib.crc32(body)):
         return None
