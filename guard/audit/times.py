@@ -38,14 +38,14 @@ class AmbiguousDate(Exception):
 
 
 def read_time(written: object, zone: tzinfo, order: Callable[[], DateOrder | None]) -> datetime:
-    """An aware time. ``order`` is only asked about a date such as 03/04/2026."""
+    """A time in its own zone, else in ``zone``. ``order`` is asked about dates like 03/04/2026."""
     text = " ".join(str(written).split())
     try:
         if _NUMBER.fullmatch(text) and len(text) not in (8, 14):  # Those are 20260314[200000].
             time = _from_number(float(text), zone)
         else:
             time = _from_words(text, order)
-        return (time if time.tzinfo else time.replace(tzinfo=zone)).astimezone(zone)
+        return time if time.utcoffset() is not None else time.replace(tzinfo=zone)
     except (ValueError, OverflowError, OSError):
         raise GuardError(f"cannot read the time {shorten(text, 40)!r}") from None
 

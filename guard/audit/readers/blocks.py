@@ -9,6 +9,8 @@ from guard.transcript import Broken, Entry
 
 Heading = Callable[[str], re.Match[str] | None]
 
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+
 
 class Block(NamedTuple):
     """A heading, and the lines up to the next."""
@@ -30,16 +32,21 @@ def each_block(
     """The entries of each block. What stands above the first heading is the file's title."""
     block = None
     for number, line in lines:
-        if found := heading(line):
+        if found := heading(_plain(line)):
             if block:
                 yield from attempt(block.line, read, block)
             block = Block(number, found, [])
         elif block:
-            block.body.append(line)
+            block.body.append(_plain(line))
     if block:
         yield from attempt(block.line, read, block)
 
 
 def opens_with(head: str, heading: Heading, *, within: int = 12) -> bool:
     """Whether one of the first lines that are not blank is a heading."""
-    return any(map(heading, [line for line in head.split("\n") if line.strip()][:within]))
+    return any(map(heading, [_plain(line) for line in head.split("\n") if line.strip()][:within]))
+
+
+def _plain(line: str) -> str:
+    """Without what a terminal or a web page adds to copied text."""
+    return _COLOUR.sub("", line).replace("\xa0", " ")
