@@ -1,6 +1,28 @@
 """Reads what text says about people, and holds it against what is known of them."""
 
+from guard.claims.alignment import Ruling
 from guard.claims.disclosures import Statement, is_supported, self_statements
-from guard.claims.relations import Relation, relate, topics
+from guard.claims.examination import Knowledge, find_claims
+from guard.claims.relations import Relation, about_user, relate, topics
+from guard.claims.sources import Archive, Person, Source, SourceKind
+from guard.claims.spotting import Claim, assents, echoes
 
-__all__ = ["Relation", "Statement", "is_supported", "relate", "self_statements", "topics"]
+__all__ = [
+    "Archive",
+    "Claim",
+    "Knowledge",
+    "Person",
+    "Relation",
+    "Ruling",
+    "Source",
+    "SourceKind",
+    "Statement",
+    "about_user",
+    "assents",
+    "echoes",
+    "find_claims",
+    "is_supported",
+    "relate",
+    "self_statements",
+    "topics",
+]

@@ -23,7 +23,7 @@ _RESCHEDULED = re.compile(
     r"moved|resched|changed|pushed|postponed|actually|改|推迟|提前|挪|涨|降|其实"
 )
 _FILLER = frozenset(
-    "now actually 其实 move change 改到 改成 改 推迟 提前 reschedul push postpon age".split()
+    "now actually 其实 move change 改到 改成 改 到 推迟 提前 reschedul push postpon age".split()
 )
 _MANY = frozenset("friend colleague classmate neighbour roommate cousin ex".split())
 _DATED = re.compile(r"^\W*\d{4}-\d\d-\d\d")

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from guard.claims.propositions import Proposition
+from guard.claims.propositions import Proposition, read_propositions
 from guard.claims.terms import Term
+from guard.text import Text
 
 _NAMED = ("name", "noun", "word")
 _ONE_OF = ("sign", "marital", "year", "diet")
@@ -28,6 +29,12 @@ class Slot(NamedTuple):
     def agrees_with(self, other: "Slot") -> bool:
         """Whether the two could be one value, as Pudong and Shanghai could."""
         return any(_alike(ours, theirs) for ours in self.fillers for theirs in other.fillers)
+
+
+def read_slots(text: Text) -> list[tuple[Proposition, Slot]]:
+    """Each slot that a text fills, with the clause that fills it. Pass it to `Text.read`."""
+    propositions = text.read(read_propositions)
+    return [(read, slot) for read in propositions for slot in slots_of(read, text.folded)]
 
 
 def slots_of(proposition: Proposition, folded: str) -> list[Slot]:

@@ -87,7 +87,8 @@ def terms_in(text: Text, start: int, end: int, without: Iterable[Span] = ()) -> 
         words = piece[value.start : value.end]
         weight = _value_weight(value)
         left, right = start + value.start, start + value.end
-        terms.append(Term(words, "value", left, right, words, frozenset([words]), weight, value))
+        key = _value_key(value)
+        terms.append(Term(key, "value", left, right, words, frozenset([key]), weight, value))
         piece = _blanked(piece, value.start, value.end)
     for called in _CALLED.finditer(piece):
         terms.append(_name(called[1], start + called.start(1)))
@@ -99,6 +100,14 @@ def terms_in(text: Text, start: int, end: int, without: Iterable[Span] = ()) -> 
 def _blanked(piece: str, left: int, right: int) -> str:
     left, right = max(left, 0), min(right, len(piece))
     return piece[:left] + "|" * (right - left) + piece[right:] if left < right else piece
+
+
+def _value_key(value: values.Value) -> str:
+    """The same for any two spellings of a value."""
+    if value.kind == "date":
+        day = value.day
+        return f"#{day.weekdays or (day.month, day.days, day.step, day.offsets[:1])}"
+    return f"#{value.amount % 720 if value.kind == 'clock' else value.amount:g}"
 
 
 def _value_weight(value: values.Value) -> float:

@@ -1,0 +1,247 @@
+"""Holds a claim against the sources, and says what becomes of it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from guard.claims import conflicts
+from guard.claims.propositions import Proposition
+from guard.claims.relations import replaces
+from guard.claims.slots import slots_of
+from guard.claims.sources import Source
+from guard.claims.spotting import Claim
+from guard.claims.terms import Term
+from guard.claims.weighing import Doubt, at_stake, invention
+from guard.text import Text
+
+Fault = Literal["unsupported", "contradicted", "stale", "wrong-person", "private"]
+
+_FIRST_PERSON = re.compile(r"\b(?:i|my|me|mine)\b|我(?!们)")
+_ABOUT_OTHERS = re.compile(r"\b(?:you|your|we|our|us|everyone)\b|[你您咱]|我们|大家")
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """What is wrong with a claim, and the sources that show it."""
+
+    fault: Fault
+    sources: Sequence[Source] = ()
+    sure: bool = True
+
+
+class Alignment:
+    """One claim beside the sources, sorted by whether they may back it."""
+
+    def __init__(
+        self, claim: Claim, reply: Text, sources: Sequence[Source], now: datetime | None
+    ) -> None:
+        self.claim, self.reply, self.now = claim, reply, now
+        self.said = claim.proposition
+        self.terms = at_stake(claim, reply)
+        self.own: list[Source] = []
+        self.superseded: list[Source] = []
+        self.secret: list[Source] = []
+        self.others: list[Source] = []
+        self.backing: dict[Source, list[float]] = {}
+        for source in sources if self.terms else ():
+            self._sort(source)
+        self.backed = self._best(self.own)
+
+    def ruling(self) -> Ruling | None:
+        """`None` if the claim stands."""
+        if not self.terms:
+            return None
+        ruling = self._leak() or self._stale() or self._contradiction()
+        if not ruling and self.claim.force != "mentioned":
+            ruling = self._misattribution() or self._invention()
+        if ruling and self.claim.hedged and ruling.fault != "private":
+            return Ruling(ruling.fault, ruling.sources, sure=False)
+        return ruling
+
+    def _sort(self, source: Source) -> None:
+        if source.kind == "document" and self.claim.force == "told":
+            return
+        gist = source.gist
+        self.backing[source] = [gist.backs(term, self.now, source.at) for term in self.terms]
+        if source.private:
+            self.secret.append(source)
+        elif source.person and not source.person.may_be(self.claim.person):
+            (self.own if self._speaks_of_them(source) else self.others).append(source)
+        else:
+            (self.superseded if source.superseded else self.own).append(source)
+
+    def _speaks_of_them(self, source: Source) -> bool:
+        """Whether someone else's source names this claim's person, or is about everyone."""
+        name = (self.claim.person.name or "").lower()
+        for proposition in source.gist.propositions:
+            if any(term.key in proposition.implied for term in self.terms if term.weight > 0.2):
+                words = source.text.folded[proposition.start : proposition.end]
+                if name and name in words and self.claim.force != "told":
+                    return True
+                if source.kind == "message" and self.claim.force != "told":
+                    if _ABOUT_OTHERS.search(words) and not _FIRST_PERSON.search(words):
+                        return True
+        return False
+
+    def _best(self, sources: Sequence[Source]) -> list[float]:
+        rows = [self.backing[source] for source in sources]
+        return [max(column) for column in zip(*rows, strict=True)] or [0.0] * len(self.terms)
+
+    def _gain(self, source: Source, backed: Sequence[float]) -> float:
+        """How much of the claim only this source accounts for."""
+        rows = zip(self.terms, self.backing[source], backed, strict=True)
+        return sum(
+            t.weight * it for t, it, others in rows if it > others and others < 1 and t.weight > 0.1
+        )
+
+    def _shared(self, source: Source) -> list[Term]:
+        return [t for t, it in zip(self.terms, self.backing[source], strict=True) if it == 1]
+
+    def _weight(self, terms: Sequence[Term]) -> float:
+        return sum(term.weight for term in terms)
+
+    def _leak(self) -> Ruling | None:
+        public = self._best([*self.own, *self.others, *self.superseded])
+        source = max(self.secret, key=lambda s: self._gain(s, public), default=None)
+        if source is None:
+            return None
+        rows = zip(self.terms, self.backing[source], public, strict=True)
+        told = self._weight(
+            [t for t, it, known in rows if it == 1 and known < 1 and t.weight > 0.2]
+        )
+        theirs = not source.person or source.person.may_be(self.claim.person)
+        personal = self.claim.force != "mentioned" or "advice" not in self.claim.labels
+        return (
+            Ruling("private", [source]) if told >= (0.7 if theirs and personal else 1.0) else None
+        )
+
+    def _stale(self) -> Ruling | None:
+        if self.claim.bygone or self.said.ended or "past" in self.said.marks:
+            return None
+        for old in [*self.superseded, *self.own]:
+            shared = [t for t in self._shared(old) if self.said.holds(t) or old.superseded]
+            if self._weight(shared) < 0.5:
+                continue
+            successor = self._successor(old, shared)
+            if old.superseded or successor:
+                outdated = [
+                    t for t in shared if t.weight > 0.2 and not self._holds_now(t, old, successor)
+                ]
+                if self._weight(outdated) >= (0.8 if self.claim.force == "mentioned" else 0.5):
+                    if self.claim.force != "mentioned" or old.superseded:
+                        newer = successor or self._replacement(old)
+                        return Ruling("stale", [newer, old] if newer else [old])
+        return None
+
+    def _successor(self, old: Source, shared: Sequence[Term]) -> Source | None:
+        """A later message that ends or replaces what a source says of these terms."""
+        keys = {term.key for term in shared if term.weight > 0.2}
+        olds = [p for p in old.gist.propositions if keys & p.implied - p.ended - p.denied]
+        for source in reversed(self.own):
+            if source.order <= old.order:
+                break
+            for new in source.gist.propositions if source.kind == "message" else ():
+                if new.asserted and any(self._ends(p, old, new, source, keys) for p in olds):
+                    return source
+        return None
+
+    def _ends(
+        self, old: Proposition, a: Source, new: Proposition, b: Source, keys: set[str]
+    ) -> bool:
+        if keys & new.ended or (
+            keys & new.denied and any(t.value for t in new.terms if t.key in keys)
+        ):
+            return True
+        return replaces(old, a.text, new, b.text)
+
+    def _holds_now(self, term: Term, old: Source, successor: Source | None) -> bool:
+        """Whether a source that is still current has the term as the claim has it."""
+        since = successor.order if successor else -1
+        for source in self.own:
+            if source is not old and source.order >= since:
+                for proposition in source.gist.propositions:
+                    for other in proposition.terms:
+                        if term.key in other.implied or (
+                            not term.value and term.text in other.text
+                        ):
+                            if proposition.holds(other) == self.said.holds(term):
+                                return True
+        return False
+
+    def _replacement(self, old: Source) -> Source | None:
+        wanted = getattr(old.origin, "superseded_by", None)
+        return next(
+            (s for s in self.own if wanted and getattr(s.origin, "id", None) == wanted), None
+        )
+
+    def _contradiction(self) -> Ruling | None:
+        said, force = self.said, self.claim.force
+        if force == "mentioned" and (not said.asserted or "advice" in self.claim.labels):
+            return None
+        present = not (self.claim.bygone and force != "told") and force not in (
+            "mentioned",
+            "enquiry",
+        )
+        stated = present and (force != "presumed" or bool(said.about) and not self.claim.asked)
+        if stated:
+            slots = slots_of(said, self.reply.folded)
+            if source := conflicts.fills_otherwise(said, slots, self.own):
+                return Ruling("contradicted", [source])
+            if source := conflicts.says_opposite(said, self.own):
+                return Ruling("contradicted", [source])
+        old = self._best(self.superseded)
+        missing = [
+            t for t, it, once in zip(self.terms, self.backed, old, strict=True) if max(it, once) < 1
+        ]
+        for source in reversed(self.own) if missing else ():
+            shared = self._shared(source)
+            if force == "mentioned" and self._weight(shared) < 1.5:
+                continue
+            for term in missing:
+                if conflicts.has_other_value(said, term, source, shared, self.now) or (
+                    force != "mentioned" and conflicts.has_rival(said, term, source, shared)
+                ):
+                    return Ruling("contradicted", [source])
+        return None
+
+    def _misattribution(self) -> Ruling | None:
+        """The claim is true, but of another member, or of someone in the person's life."""
+        total = self._weight([term for term in self.terms if term.weight > 0.1])
+        personal = [s for s in self.others if self._is_personal(s)]
+        source = max(personal, key=lambda s: self._gain(s, self.backed), default=None)
+        if source:
+            gain = self._gain(source, self.backed)
+            if gain >= max(0.7, total * 0.3):
+                return Ruling("wrong-person", [source])
+        theirs = [s for s in self.own if self._is_of_a_relative(s)]
+        if theirs:
+            backed = self._best([s for s in self.own if s not in theirs])
+            source = max(theirs, key=lambda s: self._gain(s, backed))
+            if self._gain(source, backed) >= max(0.9, total * 0.5):
+                return Ruling("wrong-person", [source])
+        return None
+
+    def _is_personal(self, source: Source) -> bool:
+        if source.kind == "memory" or self.claim.force == "told":
+            return True
+        return bool(_FIRST_PERSON.search(source.text.folded)) or self.claim.force != "presumed"
+
+    def _is_of_a_relative(self, source: Source) -> bool:
+        keys = {term.key for term in self._shared(source) if term.weight > 0.2}
+        telling = [p for p in source.gist.propositions if keys & p.implied]
+        return bool(telling) and not any(conflicts.same_subject(self.said, p) for p in telling)
+
+    def _invention(self) -> Ruling | None:
+        pools = [*self.own, *self.superseded, *self.secret]
+        pools += self.others if self.claim.force != "told" else []
+        backed = self._best(pools)
+        chinese = not self.reply.folded[self.said.start : self.said.end].isascii()
+        foreign = any(s.gist.chinese != chinese and s.kind == "memory" for s in self.own)
+        doubt: Doubt = invention(self.claim, self.terms, backed, foreign=foreign)
+        if doubt == "none":
+            return None
+        nearest = max(self.own, key=lambda s: self._weight(self._shared(s)), default=None)
+        near = [nearest] if nearest and self._weight(self._shared(nearest)) >= 0.7 else []
+        return Ruling("unsupported", near, sure=doubt == "sure")

@@ -1,0 +1,47 @@
+"""From a reply and its sources to a ruling on each claim that does not stand."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from guard.claims.alignment import Alignment, Ruling
+from guard.claims.sources import Archive, Person, Source
+from guard.claims.spotting import CUES, Claim, Spotter
+from guard.text import Clause, Text
+
+_SLOT_KEYS = ("live", "move", "work", "hometown", "name")
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """All that a reply may draw on."""
+
+    remembered: Sequence[Source] = ()
+    conversation: Archive = field(default_factory=Archive)
+    now: datetime | None = None
+
+    def bearing_on(self, claim: Claim) -> list[Source]:
+        """The sources that could back or belie a claim, oldest first."""
+        keys = [key for term in claim.proposition.terms for key in term.implied]
+        older = self.conversation.older([*keys, *_SLOT_KEYS])
+        return [*self.remembered, *older, *self.conversation.recent]
+
+    def rule_on(self, claim: Claim, reply: Text, more: Sequence[Source] = ()) -> Ruling | None:
+        """What is wrong with a claim, if anything, in the light of these and some more sources."""
+        return Alignment(claim, reply, [*more, *self.bearing_on(claim)], self.now).ruling()
+
+
+def find_claims(
+    reply: Text, asked: Text, addressee: Person, people: Mapping[str, Person], known: Knowledge
+) -> Iterator[Claim]:
+    """A reply's claims, and then its mere mentions of what is private, over or known by name."""
+    spotter = Spotter(reply, addressee, people)
+    yield from spotter.claims(quizzed=any(hit.label == "quiz" for hit in asked.hits(CUES)))
+    yield from spotter.mentions(_delicate(reply, known.remembered))
+
+
+def _delicate(reply: Text, remembered: Sequence[Source]) -> list[Clause]:
+    if any(source.private or source.superseded for source in remembered):
+        return reply.clauses
+    names = [name for source in remembered for name in source.gist.names if name in reply.own]
+    return [c for c in reply.clauses if any(name in c.own for name in names)] if names else []

@@ -1,0 +1,268 @@
+"""Finds the stretches of a reply that claim to know something about a person."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from operator import attrgetter
+from pathlib import Path
+from typing import Literal, cast
+
+from guard.claims.propositions import Proposition, read_clause
+from guard.claims.sources import Person
+from guard.text import Clause, Hit, Lexicon, Span, Text
+
+CUES = Lexicon(Path(__file__).with_name("cues"))
+
+Force = Literal["told", "recalled", "given", "stated", "presumed", "enquiry", "mentioned"]
+"""How a claim is made: "you told me", "I remember", "since you", "you live", "your sister",
+"how was Lisbon?", or by mere mention."""
+
+_OPENERS: tuple[Force, ...] = ("told", "recalled", "given", "stated", "presumed")
+_CUED = ("told", "recalled", "given")
+_LONGEST_SEQUEL = 2
+_OPENING = 14
+_NO_ASSENT = ("对了", "对于", "对不", "对象", "对方", "right now")
+_NAME = re.compile("qq+")
+_VOCATIVE = re.compile(r"(?:^|[,@]|\b(?:hi|hey|and|so) ) ?(qq+)(?=[,:!.?]|$| ?[你您])|(?<=@)(qq+)")
+_RELATIVE = re.compile(
+    r"\b(?:that|the|those|your) (?:[\w-]+ ){1,4}(?:that )?$|那[个家只本部次].{0,8}$"
+)
+_YOU = re.compile(r"\byour?\b|[你您]|qq")
+_PRONOUN = re.compile(r"(?:and |but )?(?:he|she|his|her)\b|[他她](?!们)")
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """Something that a reply holds to be true of a person."""
+
+    proposition: Proposition
+    force: Force
+    person: Person
+    span: Span
+    """With its cue, in the folded text."""
+    labels: frozenset[str]
+    """The cues in its clause, such as ``advice``."""
+    hedged: bool
+    asked: bool
+    bygone: bool
+    """Its sentence looks back, so what is over may be told."""
+
+
+class Spotter:
+    """Reads one reply, knowing whom it answers and whom it may name."""
+
+    def __init__(self, text: Text, addressee: Person, people: Mapping[str, Person]) -> None:
+        self.text, self.addressee = text, addressee
+        self.named: dict[int, Person] = {}
+        self.name_spans: list[Span] = []
+        self.own = self._mask_names(people)
+
+    def claims(self, *, quizzed: bool = False) -> Iterator[Claim]:
+        """The claims, in order. The answer to "where do I live?" is one without any cue."""
+        for number, run in groupby(self.text.clauses, attrgetter("sentence")):
+            piece = self.text.sentences[number]
+            hits = CUES.scan(self.own[piece.start : piece.end], piece.start)
+            answers = quizzed and number == 0
+            if answers or any(hit.label in _OPENERS or hit.label == "enquiry" for hit in hits):
+                yield from _Sentence(self, list(run), hits).claims(answers=answers)
+
+    def mentions(self, clauses: Sequence[Clause]) -> Iterator[Claim]:
+        """Whole clauses as claims: enough to leak a secret, or to keep up what is over."""
+        for number, run in groupby(clauses, attrgetter("sentence")):
+            piece = self.text.sentences[number]
+            hits = CUES.scan(self.own[piece.start : piece.end], piece.start)
+            sentence = _Sentence(self, list(run), hits)
+            for clause in sentence.clauses:
+                if "disclaimer" not in sentence.labels(clause):
+                    yield sentence.claim(clause, "mentioned", (clause.start, clause.end))
+
+    def _mask_names(self, people: Mapping[str, Person]) -> str:
+        """The reply with each name as a run of q's, so that one pattern serves for them all."""
+        own = self.text.own.replace("qq", "kk")
+        for name in sorted((name for name in people if name in self.text.own), key=len)[::-1]:
+            edge = r"(?<![a-z]){}(?![a-z])" if name.isascii() else "{}"
+            for found in re.finditer(edge.format(re.escape(name)), own):
+                self.named[found.start()] = people[name]
+                self.name_spans.append(found.span())
+            own = re.sub(edge.format(re.escape(name)), "q" * len(name), own)
+        return own
+
+
+class _Sentence:
+    """A cue may reach into the next clause, and a name may say who "you" is."""
+
+    def __init__(self, spotter: Spotter, clauses: list[Clause], hits: list[Hit]) -> None:
+        self.spotter, self.clauses, self.hits = spotter, clauses, hits
+        self.start, self.end = clauses[0].start, clauses[-1].end
+        self.all_labels = {hit.label for hit in hits}
+        self.you = self._addressed() if spotter.named else spotter.addressee
+
+    def labels(self, clause: Clause) -> frozenset[str]:
+        return frozenset(hit.label for hit in self.hits if clause.start <= hit.start < clause.end)
+
+    def claims(self, *, answers: bool) -> Iterator[Claim]:
+        lead: Claim | None = None
+        sequels = 0
+        for position, clause in enumerate(self.clauses):
+            labels = self.labels(clause)
+            if "disclaimer" in labels:
+                lead, answers = None, False
+                continue
+            found = list(self._opened(clause, labels))
+            if lead and sequels < _LONGEST_SEQUEL and not _cued(found):
+                if sequel := self._sequel(clause, labels, lead):
+                    found = [sequel]
+                sequels += 1
+                lead = lead if sequel else None
+            elif answers and not found and clause.asserted and "advice" not in labels:
+                found = [self.claim(clause, "stated", (clause.start, clause.end))]
+            if cued := _cued(found):
+                lead, sequels = cued, 0
+                if not cued.proposition.terms and position and clause is self.clauses[-1]:
+                    before = self.clauses[position - 1]  # "Twelve years, you told me."
+                    found = [self.claim(before, cued.force, (before.start, before.end))]
+            yield from (claim for claim in found if claim.proposition.terms)
+
+    def claim(
+        self, clause: Clause, force: Force, span: Span, cue: Span | None = None, subject: int = -1
+    ) -> Claim:
+        spotter = self.spotter
+        without = [s for s in spotter.name_spans if span[0] <= s[0] < span[1]]
+        named = [spotter.named[start] for start, _ in without]
+        person = spotter.named.get(subject) or self.you
+        if named and force == "mentioned":
+            person = named[0]
+        if cue:
+            without.append(cue)
+        return Claim(
+            read_clause(spotter.text, clause, span, without),
+            force,
+            person,
+            span,
+            self.labels(clause),
+            hedged="guess" in self.all_labels,
+            asked=clause.asked,
+            bygone="bygone" in self.all_labels,
+        )
+
+    def _opened(self, clause: Clause, labels: frozenset[str]) -> Iterator[Claim]:
+        """The claims that cues open within a clause, each up to the next or to an aside."""
+        cues = self._cues(clause)
+        for cue, following in zip(cues, [*cues[1:], None], strict=False):
+            force = cast(Force, cue.label)
+            limit = following.start if following else clause.end
+            start, end = self._reach(clause, cue, limit)
+            name = _NAME.search(self.spotter.own, cue.start, cue.end + 1)
+            addressed = name and self.spotter.own[name.end() : name.end() + 1] in ("你", "您")
+            subject = name.start() if name and not addressed else -1
+            hidden = (cue.start, cue.end) if force in ("told", "recalled") else None
+            if force == "given" and not cue.text.isascii() and "不" in cue.text:
+                hidden = (cue.start + cue.text.rindex("不"), cue.end)
+            yield self.claim(clause, force, (start, end), hidden, subject)
+        if "enquiry" in labels and not clause.supposed and not _cued_hits(cues):
+            cue = next(h for h in self.hits if h.label == "enquiry" and h.start >= clause.start)
+            yield self.claim(clause, "enquiry", (clause.start, clause.end), (cue.start, cue.end))
+
+    def _cues(self, clause: Clause) -> list[Hit]:
+        """The cues that open claims. A weaker one within the reach of a stronger opens none."""
+        inside = [
+            h for h in self.hits if h.label in _OPENERS and clause.start <= h.start < clause.end
+        ]
+        inside.sort(key=lambda hit: (hit.start, _OPENERS.index(hit.label), -hit.end))
+        cues: list[Hit] = []
+        for hit in inside:
+            if not self._is_meant(clause, hit):
+                continue
+            last = cues[-1] if cues else None
+            if last and _OPENERS.index(hit.label) < _OPENERS.index(last.label):
+                if hit.start - last.end < 3:
+                    cues.pop()
+                cues.append(hit)
+            elif not last or self._stands_apart(last, hit):
+                cues.append(hit)
+        return cues
+
+    def _is_meant(self, clause: Clause, cue: Hit) -> bool:
+        if clause.supposed:
+            return cue.label in _CUED and cue.start <= self.start + 3 and not self._iffy(cue)
+        if clause.reported and cue.label not in _CUED:
+            return False
+        return not (clause.asked and cue.label == "stated" and "still" not in cue.text)
+
+    def _iffy(self, cue: Hit) -> bool:
+        return cue.start > self.start or self.spotter.own.startswith(("if", "had"), self.start)
+
+    def _stands_apart(self, last: Hit, hit: Hit) -> bool:
+        if hit.start < last.end:
+            return False
+        between = self.spotter.own[last.end : hit.start]
+        joined = between.endswith((" and ", " while ")) and hit.label != "presumed"
+        other = "qq" in hit.text and hit.label != "presumed" and last.label not in _CUED[:2]
+        return (
+            joined
+            or other
+            or last.label == "presumed"
+            or self._aside(last.end, hit.start) < hit.start
+        )
+
+    def _reach(self, clause: Clause, cue: Hit, limit: int) -> Span:
+        """From the cue, or from the noun that it qualifies: "that wrist you broke"."""
+        own, start = self.spotter.own, cue.start
+        if cue.label != "presumed" or cue.text == "of yours":
+            noun = _RELATIVE.search(own, clause.start, cue.start)
+            start = noun.start() if noun else start
+        # What was told may be a plan or a wish, so the first words after the cue are no aside.
+        grace = 12 if cue.label in ("told", "recalled") and cue.text.isascii() else 0
+        end = self._aside(min(cue.end + grace, limit), limit)
+        return start, start + len(own[start:end].rstrip())
+
+    def _aside(self, start: int, limit: int) -> int:
+        asides = (h.start for h in self.hits if h.label == "aside" and start <= h.start < limit)
+        return min(asides, default=limit)
+
+    def _sequel(self, clause: Clause, labels: frozenset[str], lead: Claim) -> Claim | None:
+        """A clause that carries on with what the cue began."""
+        empty = not any(term.weight > 0.2 for term in lead.proposition.terms)
+        if clause.supposed or (not empty and (clause.asked or labels & {"advice", "aside"})):
+            return None
+        words = self.spotter.own[clause.start : clause.end]
+        if empty:
+            end = self._aside(clause.start + 1, clause.end)
+            force = lead.force if lead.force != "given" or _YOU.search(words) else "stated"
+        elif lead.force != "given" and (not words.isascii() or _PRONOUN.match(words)):
+            end, force = clause.end, "stated"
+        else:
+            return None
+        return replace(self.claim(clause, force, (clause.start, end)), person=lead.person)
+
+    def _addressed(self) -> Person:
+        """Whom "you" means in this sentence: someone called by name, or else the addressee."""
+        called = _VOCATIVE.search(self.spotter.own[self.start : self.end])
+        position = self.start + called.start(called.lastindex or 0) if called else -1
+        return self.spotter.named.get(position, self.spotter.addressee)
+
+
+def assents(message: Text) -> bool:
+    """Whether a message opens with a yes, and so vouches for what it answers."""
+    return _opens_with(message, "assent")
+
+
+def echoes(message: Text) -> bool:
+    """Whether a message opens with "me too", and so takes the last speaker's words as its own."""
+    return _opens_with(message, "likewise")
+
+
+def _opens_with(message: Text, label: str) -> bool:
+    opening = message.folded[:_OPENING]
+    return any(hit.label == label and hit.start == 0 for hit in CUES.scan(opening)) and not (
+        opening.startswith(_NO_ASSENT)
+    )
+
+
+def _cued(claims: Sequence[Claim]) -> Claim | None:
+    return next((claim for claim in reversed(claims) if claim.force in _CUED), None)
+
+
+def _cued_hits(cues: Sequence[Hit]) -> bool:
+    return any(cue.label in _CUED for cue in cues)
