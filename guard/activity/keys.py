@@ -5,9 +5,11 @@ from urllib.parse import unquote
 
 from guard.errors import GuardError
 
+_ANONYMOUS = "anonymous"
+
 
 class ChatKey(NamedTuple):
-    """A group, or one thread of a private chat."""
+    """A group, one thread of a private chat or, with no ID at all, any stranger's chat."""
 
     group: str | None = None
     user: str | None = None
@@ -16,13 +18,17 @@ class ChatKey(NamedTuple):
     def __str__(self) -> str:
         if self.group is not None:
             return f"group:{self.group}"
+        if self.user is None:
+            return _ANONYMOUS
         # IDs are any strings, so a "#" in one must not pass for the start of a thread.
-        user = (self.user or "").replace("%", "%25").replace("#", "%23")
+        user = self.user.replace("%", "%25").replace("#", "%23")
         return f"user:{user}" if self.thread is None else f"user:{user}#{self.thread}"
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """Read ``group:ID``, ``user:ID`` or ``user:ID#THREAD``."""
+        """Read ``group:ID``, ``user:ID``, ``user:ID#THREAD`` or ``anonymous``."""
+        if text == _ANONYMOUS:
+            return cls()
         kind, _, rest = text.partition(":")
         if kind not in ("group", "user") or not rest:
             raise GuardError("should be group:ID, user:ID or user:ID#THREAD", field="chat")

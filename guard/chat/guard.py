@@ -79,6 +79,10 @@ class Guard:
         """The chat of a group."""
         return Chat(self._parts, ChatKey(group=identifier(group, "group")))
 
+    def anonymous_chat(self) -> Chat:
+        """A private chat with nobody in particular. Only its verdicts and tokens are kept."""
+        return Chat(self._parts, ChatKey())
+
     def flush(self) -> bool:
         """Learn from every chat's last messages now. False if the model failed; nothing is lost."""
         return self._files is None or self._files.flush()

@@ -62,9 +62,9 @@ class Judge:
         """Record what became of an exchange's last draft."""
         if action == "sent_anyway" and not self._shadow:
             self._rebook(judged, self._purpose)
-        if self._scene.keeper is not None and judged.verdict_row is not None:
+        if self._scene.verdict_keeper is not None and judged.verdict_row is not None:
             with self._scene.faults.contained("recording the outcome"):
-                self._scene.keeper.conclude(judged.verdict_row, action)
+                self._scene.verdict_keeper.conclude(judged.verdict_row, action)
 
     def _verify(self, judged: Judged, reply: str, attached: bool, attempt: int) -> None:
         scene = self._scene
@@ -73,8 +73,8 @@ class Judge:
         judged.verdict = scene.faults.added_to(verdict, scene.settings)
         for usage in verdict.usage:
             self._book(usage, "verify")
-        if scene.keeper is not None:
-            judged.verdict_row = scene.keeper.judged(
+        if scene.verdict_keeper is not None:
+            judged.verdict_row = scene.verdict_keeper.judged(
                 turn,
                 judged.verdict,
                 at=scene.parts.now(),
@@ -84,7 +84,7 @@ class Judge:
             )
 
     def _book(self, usage: Usage, purpose: Purpose) -> int:
-        keeper = self._scene.keeper
+        keeper = self._scene.verdict_keeper
         chat = None if keeper and keeper.forgotten() else str(self._scene.chat)
         return self._ledger.record(usage, purpose=purpose, chat=chat)
 

@@ -32,7 +32,9 @@ class Scene:
     def __init__(self, parts: Parts, chat: ChatKey, settings: Settings, given: Incoming) -> None:
         self.parts, self.chat, self.settings, self.user = parts, chat, settings, given.user
         self.faults = Faults()
-        self.keeper = parts.folder.keeper(chat, given.user) if parts.folder else None
+        self.verdict_keeper = parts.folder.keeper(chat, given.user) if parts.folder else None
+        # Strangers share one key, so nothing that is kept of one may reach the next.
+        self.keeper = None if chat == ChatKey() else self.verdict_keeper
         self.recall: Recall | None = None
         self.memories: tuple[Memory, ...] | None = None
         self.promises: tuple[Promise, ...] | None = None

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from guard import GuardError, Message, Turn, Verifier, verify_reply
@@ -56,6 +56,7 @@ def contents(folder):
 ids = st.text(min_size=1)
 
 
+@example(ChatKey())
 @given(ids.map(ChatKey) | st.builds(ChatKey, st.none(), ids, st.none() | ids))
 def test_any_chat_key_reads_back(key):
     assert ChatKey.parse(str(key)) == key

@@ -61,6 +61,20 @@ def test_chats_and_threads_do_not_mix(make, picky):
         assert picky.history == [("user", str(number))]
 
 
+def test_strangers_leave_only_verdicts_and_tokens(make, picky):
+    bot = make()
+    bot.store.add("The shop opens at nine")
+    for text in ("I live in Leeds", "When does the shop open?"):
+        exchange = bot.anonymous_chat().resume([user(text)])
+        exchange.submit(Draft("I'll remind you tomorrow.", {"input": 5}))
+    turn = picky.turns[-1]
+    assert (turn.history[0].content, turn.memories, exchange.briefing) == (text, None, "")
+    assert (bot.activity.messages.chats(), bot.store.count()) == ([], 1)
+    verdicts = bot.activity.verdicts.page()
+    assert [(v.chat, v.user, v.action) for v in verdicts] == [("anonymous", None, "passed")] * 2
+    assert [(t.chat, t.input) for t in bot.ledger.totals("chat")] == [("anonymous", 10)]
+
+
 def test_each_model_call_of_a_turn_records_only_what_is_new(make):
     bot = make()
     chat = bot.private_chat("u1")
