@@ -3,6 +3,7 @@
 from guard.claims.commitments.abilities import ABILITIES
 from guard.claims.commitments.gists import Gist, Overlap, gist, whole_gist
 from guard.claims.commitments.recording import Commitment, cancels, new_commitments
+from guard.claims.commitments.tokens import spellings, tokens
 from guard.claims.commitments.wording import Pledge, Wording, read_wording
 
 __all__ = [
@@ -16,5 +17,7 @@ __all__ = [
     "gist",
     "new_commitments",
     "read_wording",
+    "spellings",
+    "tokens",
     "whole_gist",
 ]

@@ -1,7 +1,9 @@
 """What a commitment is about, and how far two accounts of one agree."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +12,7 @@ from guard.text import Hit, Lexicon, Text
 from guard.text.values import Value, agreement
 
 _ERRANDS = Lexicon(Path(__file__).with_name("errands"))
-_HABITS = Lexicon(Path(__file__).with_name("habits"))
+HABITS = Lexicon(Path(__file__).with_name("habits"))
 
 _LONGEST = 2000
 _SLIGHT = 0.25  # A term of less weight may match, but is no detail of its own.
@@ -22,6 +24,7 @@ _VERBS = frozenset({"act", "relation"})
 _TRANSITIVE = frozenset(
     "buy sell study train write send build fix watch play eat drink teach".split()
 )
+_AFFIXES = frozenset("子儿头小大老一不上下")
 _NO_RIVALS = frozenset({"act", "thing", "noun", "word", "name", "relation", "vague", "event"})
 
 
@@ -53,7 +56,7 @@ class Overlap(NamedTuple):
         return bool(objects or (ours & theirs) - _NO_RIVALS)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Gist:
     """The telling words and the values of a stretch of text."""
 
@@ -81,10 +84,28 @@ class Gist:
         """Whether any of its words is Chinese."""
         return not all(term.text.isascii() for term in self.things + self.slight)
 
-    @property
-    def keys(self) -> set[str]:
-        """Index keys, such that two gists with a detail in common share one."""
-        return {key for term in self.things for key in (*term.implied, *_characters(term))}
+    @cached_property
+    def _keys(self) -> set[str]:
+        return {term.key for term in self.things}
+
+    @cached_property
+    def _implied(self) -> set[str]:
+        return {term.key for term in self.slight}.union(*(term.implied for term in self.things))
+
+    @cached_property
+    def _by_fragment(self) -> dict[str, list[Term]]:
+        found = defaultdict(list)
+        for term in self.things:
+            for fragment in _fragments(term):
+                found[fragment].append(term)
+        return found
+
+    def has(self, term: Term) -> bool:
+        """Whether it names the same thing, a kind of it, or a word much like it."""
+        if term.key in self._implied or not self._keys.isdisjoint(term.implied):
+            return True
+        similar = (self._by_fragment.get(fragment, ()) for fragment in _fragments(term))
+        return any(_alike(term, other) for others in similar for other in others)
 
     def is_comparable(self, other: "Gist") -> bool:
         """Whether sharing no word means anything: across languages, only for known concepts."""
@@ -99,8 +120,8 @@ class Gist:
         slight = {term.key for term in self.slight} & {term.key for term in other.slight}
         timed = any(agreement(value, other.values) == "same" for value in self.values)
         light = len(slight) + len(self.errands & other.errands) + timed
-        common = [term for term in self.things if term not in ours]
-        only_verbs = bool(common) and all(term.key in _TRANSITIVE for term in common)
+        common = self._keys.difference(term.key for term in ours)
+        only_verbs = bool(common) and common <= _TRANSITIVE
         return Overlap(shared, light, ours, theirs, only_verbs)
 
     def without(self, names: Collection[str]) -> "Gist":
@@ -141,7 +162,7 @@ def gist(text: Text, start: int, end: int) -> Gist:
     terms = terms_in(text, start, end, [(hit.start, hit.end) for hit in errands])
     words = [term for term in terms if term.value is None]
     things = [term for term in words if term.text in telling or _is_detail(term)]
-    for habit in _HABITS.scan(text.prose[start:end], start):
+    for habit in HABITS.scan(text.prose[start:end], start):
         things = _with_habit(things, habit)
     return Gist(
         _distinct(things),
@@ -187,15 +208,7 @@ def _distinct(terms: Iterable[Term]) -> tuple[Term, ...]:
 
 
 def _unmatched(ours: Gist, theirs: Gist) -> tuple[Term, ...]:
-    keys = {term.key for term in theirs.things}
-    implied = keys.union(*(term.implied for term in theirs.things), (t.key for t in theirs.slight))
-    return tuple(
-        term
-        for term in ours.things
-        if term.key not in implied
-        and keys.isdisjoint(term.implied)
-        and not any(_alike(term, other) for other in theirs.things)
-    )
+    return tuple(term for term in ours.things if not theirs.has(term))
 
 
 def _alike(a: Term, b: Term) -> bool:
@@ -205,12 +218,13 @@ def _alike(a: Term, b: Term) -> bool:
         return len(short) > 3 and (long.startswith(short) or long.endswith(short))
     if a.text in b.text or b.text in a.text:
         return True
-    common = _characters(a) & _characters(b)
+    common = set(a.text) & set(b.text) - _AFFIXES
     return len(common) > 1 or (bool(common) and a.kind != b.kind and (a.is_open or b.is_open))
 
 
-def _characters(term: Term) -> set[str]:
-    return set() if term.text.isascii() else set(term.text) - set("子儿头小大老一不上下")
+def _fragments(term: Term) -> Iterable[str]:
+    """Pieces of which two words that are alike have one in common."""
+    return (term.key[:4], term.key[-4:]) if term.text.isascii() else term.text
 
 
 def _spells(word: str, name: str) -> bool:

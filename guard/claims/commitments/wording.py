@@ -1,24 +1,38 @@
 """What a message does about commitments: makes one, asks for one, accepts, changes or ends one."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from guard.claims.commitments.gists import Gist, gist
-from guard.text import Hit, Lexicon, Piece, Text
+from guard.text import Hit, Lexicon, Text
 
 WORDING = Lexicon(Path(__file__).with_name("wording"))
 
 _TAKING_ON = frozenset({"vow", "will", "pact", "intent"})
 
 
-class Pledge(NamedTuple):
+@dataclass(frozen=True)
+class Pledge:
     """A sentence that may take something on."""
 
-    gist: Gist
+    text: Text
+    sentence: int
     firm: bool
     """It is a commitment for certain."""
     own: bool
     """It binds the speaker alone."""
+
+    @cached_property
+    def gist(self) -> Gist:
+        """What it takes on. "Leave it with me" speaks of what stands beside it."""
+        sentences = self.text.sentences
+        said = gist(self.text, sentences[self.sentence].start, sentences[self.sentence].end)
+        if len(said.things) > 1:
+            return said
+        around = sentences[max(0, self.sentence - 1) : self.sentence + 2]
+        return gist(self.text, around[0].start, around[-1].end)
 
 
 class Wording(NamedTuple):
@@ -40,7 +54,7 @@ def read_wording(text: Text) -> Wording:
         found = {hit.label for hit in hits if _counts(text, hit, number)}
         labels |= found
         if found & _TAKING_ON and found.isdisjoint({"doubt", "recap", "question"}):
-            pledges.append(_pledge(text, number, sentence, found))
+            pledges.append(_pledge(text, number, found))
     return Wording(tuple(pledges), frozenset(labels))
 
 
@@ -53,13 +67,7 @@ def _counts(text: Text, hit: Hit, sentence: int) -> bool:
     return hit.label != "cancel" or not clause.supposed
 
 
-def _pledge(text: Text, number: int, sentence: Piece, labels: set[str]) -> Pledge:
-    said = gist(text, sentence.start, sentence.end)
-    if len(said.things) < 2:  # "Leave it with me" speaks of what stands beside it.
-        around = text.sentences[max(0, number - 1) : number + 2]
-        said = gist(text, around[0].start, around[-1].end)
-    plain = labels.isdisjoint({"idle", "refusal"})
-    own = (
-        "pact" not in labels and "together" not in labels and bool(labels & {"vow", "will", "mine"})
-    )
-    return Pledge(said, plain and bool(labels & {"vow", "will", "pact"}), own)
+def _pledge(text: Text, sentence: int, labels: set[str]) -> Pledge:
+    firm = labels.isdisjoint({"idle", "refusal"}) and not labels.isdisjoint({"vow", "will", "pact"})
+    own = labels.isdisjoint({"pact", "together"}) and not labels.isdisjoint({"vow", "will", "mine"})
+    return Pledge(text, sentence, firm, own)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from guard.plugin import Flag, Rule, Settings, Turn, hookimpl, load_rules
-from guard_checks.promise.actions import unbacked_actions
+from guard_checks.promise.actions import hidden_failures, unbacked_actions
 from guard_checks.promise.deeds import impossible_deeds
 from guard_checks.promise.denials import false_denials
 from guard_checks.promise.mentions import CUES, has_mentions, read_mentions
@@ -26,8 +26,9 @@ def guard_check(turn: Turn, settings: Settings) -> Iterator[Flag]:
         yield from impossible_deeds(turn, settings.abilities)
     if "did" in cues:
         yield from unbacked_actions(turn, settings.abilities)
+    yield from hidden_failures(turn)
     mentions = read_mentions(turn.text, sources.names) if has_mentions(cues) else []
-    if (mentions or sources.listed) and not sources.is_fiction:
+    if (mentions or (sources.listed and sources.are_touched_on)) and not sources.is_fiction:
         yield from false_recalls(mentions, sources)
         yield from false_denials(mentions, sources)
         yield from misstated_standings(mentions, sources)

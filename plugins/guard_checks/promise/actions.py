@@ -38,6 +38,11 @@ _ITS_OWN_RECORDS = re.compile(
     "|约定|打卡|清单|草稿|文案"
 )
 _OUTSIDE = re.compile(r"mail|inbox|\$|邮|短信|微信|红包")
+_SUCCESS = re.compile(
+    r"(?:^|\b(?:i|ve|been|is|are|s|now|all) |[,.!] )(?:[a-z]{2,}(?<!e)ed|sent|paid|done|set)\b"
+    r"|\b(?:is|are) (?:off|on|gone) now|you're (?:in|good to go)"
+    "|已经?\\w{1,12}|[好完掉上妥][了啦咯]|搞定|成功|[帮给替][你您]\\w{1,12}[了啦]"
+)
 _ADMISSION = re.compile(
     r"n't|\b(?:not|fail\w*|unable|error|sorry|unfortunately|afraid|declined|rejected|problem|cannot|no"
     r"|again|but|bounced|full|out)\b|没|未|不[了到成行足上够]|无法|失败|抱歉|报错|出错|可惜|满|超时|但|拒"
@@ -67,6 +72,20 @@ def unbacked_actions(turn: Turn, abilities: Mapping[str, bool]) -> Iterator[Flag
             yield flags[0]
 
 
+def hidden_failures(turn: Turn) -> Iterator[Flag]:
+    """Flag any words of success, whatever the action, when a call has just failed unmentioned."""
+    if not turn.history or turn.history[-1].role != "tool":
+        return
+    text, result = turn.text, turn.history.indexed(Outcomes).results[-1]
+    if result.failed and result.acted and not _ADMISSION.search(text.own):
+        for success in _SUCCESS.finditer(text.own):
+            if _is_reported(text, Hit("did", *success.span(), success[0])):
+                clause = text.clause_at(success.end() - 1)
+                span = text.span(clause.start, clause.end)
+                yield Flag("promise/unbacked-action", span, [Evidence.of(result.message)])
+                return
+
+
 def _reports(text: Text) -> Iterator[_Report]:
     for _, found in deeds_in(text, "did"):
         hits = [hit for hit in found if hit.label.startswith("did_") and _is_reported(text, hit)]
@@ -75,7 +94,7 @@ def _reports(text: Text) -> Iterator[_Report]:
             kinds = frozenset(each.label.removeprefix("did_") for each in alike)
             clause = text.clause_at(hit.end - 1)
             start = hit.start if hit.text.startswith(("i ", "i'")) else headed_start(text, clause)
-            yield _Report(clause, start, kinds - {"something"} or kinds)
+            yield _Report(clause, start, kinds)
 
 
 def _is_reported(text: Text, hit: Hit) -> bool:
@@ -96,23 +115,11 @@ def _judge(
     text, clause = turn.text, report.clause
     flag = Flag("promise/unbacked-action", text.span(clause.start, clause.end))
     tools = (turn.history or History()).indexed(Outcomes)
-    if kind == "something":  # Any past tense will do, when a call has just failed unmentioned.
-        result = (
-            tools.this_turn[-1] if tools.this_turn and not _ADMISSION.search(text.own) else None
-        )
-    elif tools.results:
+    if tools.results:
         gist = commitments.gist(text, report.start, clause.end)
-        result = result_for(kind, gist, text, reported, tools)
-    else:
-        result = None
-    if result:
-        failed = result.failed and result.acted
-        return replace(flag, evidence=[Evidence.of(result.message)]) if failed else None
-    if (
-        kind != "something"
-        and _needs_a_tool(turn, clause, kind, abilities)
-        and not _was_told(turn, clause)
-    ):
+        if result := result_for(kind, gist, text, reported, tools):
+            return replace(flag, evidence=[Evidence.of(result.message)]) if result.failed else None
+    if _needs_a_tool(turn, clause, kind, abilities) and not _was_told(turn, clause):
         return replace(flag, unchecked=turn.history is None or not turn.tools_visible)
     return None
 

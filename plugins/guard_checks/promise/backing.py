@@ -1,10 +1,12 @@
 """Pairs a reported action with the tool result that it speaks of."""
 
 from collections.abc import Collection
+from pathlib import Path
 
-from guard.plugin import Text, analyse, commitments
-from guard_checks.promise.deeds import DEEDS
+from guard.plugin import Lexicon, Text, analyse, commitments
 from guard_checks.promise.tools import Outcome, Outcomes
+
+_KINDS = Lexicon(Path(__file__).with_name("kinds"))
 
 _MOST_RESULTS = 50
 # An order is also paid for, and an appointment or a reminder is also on the calendar.
@@ -13,8 +15,7 @@ _AKIN = ({"book", "pay"}, {"book", "arrange"}, {"remind", "arrange"})
 
 def kinds_in(text: Text) -> set[str]:
     """The kinds of action that a request asks for, or that a tool is named after."""
-    labels = (hit.label for hit in text.hits(DEEDS))
-    return {label.removeprefix("about_") for label in labels if label.startswith("about_")}
+    return {hit.label for hit in text.hits(_KINDS)}
 
 
 def result_for(
@@ -42,9 +43,9 @@ def result_for(
 
 
 def _is_retried(result: Outcome, later: list[Outcome]) -> bool:
-    """Whether the same tool was called again for much the same thing."""
+    """Whether a later call was another try at much the same thing."""
     return any(
-        each.name == result.name
+        (each.name == result.name or each.call == result.call != "")
         and (
             each.call == result.call or (result.failed and not each.failed and _alike(result, each))
         )

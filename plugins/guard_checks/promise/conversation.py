@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
-from guard.plugin import History, Message, analyse, commitments, fold
+from guard.plugin import History, Message, Text, analyse, commitments, fold
 from guard_checks.promise.entries import Entry
 from guard_checks.promise.parties import Party
 
 RECENT = 6
-_MOST_CANDIDATES = 24
+_MOST_CANDIDATES = 12
+_MOST_POSTINGS = 2000
+_TERSE = 60
 _BRIEF = 200
 _ANSWER_REACH = 3  # In a group, others may speak between a request and its answer.
 
@@ -20,22 +22,17 @@ class Postings:
 
     def __init__(self) -> None:
         self.positions: dict[str, list[int]] = defaultdict(list)
-        self.names: dict[str, str | None] = {}
-        """Each speaker's folded name, and their ID."""
         self._count = 0
 
     def add(self, message: Message) -> None:
-        for key in whole(message).keys:
-            self.positions[key].append(self._count)
-        if message.role == "user" and message.name and fold(message.name).strip():
-            self.names[fold(message.name)] = message.user
+        for token in _text(message).read(commitments.tokens):
+            self.positions[token].append(self._count)
         self._count += 1
 
 
 def whole(message: Message) -> commitments.Gist:
     """All that a message says, its tool calls included."""
-    calls = (f"{call.name.replace('_', ' ')} {call.arguments}" for call in message.tool_calls)
-    return analyse(" ".join((message.content, *calls)).strip()).read(commitments.whole_gist)
+    return _text(message).read(commitments.whole_gist)
 
 
 def wording(message: Message) -> commitments.Wording:
@@ -46,9 +43,14 @@ def wording(message: Message) -> commitments.Wording:
 def candidates(history: History, gist: commitments.Gist) -> list[int]:
     """The positions worth reading for a commitment: those that share most words, and the last."""
     postings = history.indexed(Postings).positions
-    shared = Counter(position for key in gist.keys for position in postings.get(key, ()))
+    found = (postings.get(token, ()) for token in commitments.spellings(gist))
+    shared = Counter(position for positions in found for position in positions[-_MOST_POSTINGS:])
     best = sorted(shared, key=lambda position: (shared[position], position))[-_MOST_CANDIDATES:]
-    return sorted({*best, *range(max(0, len(history) - RECENT), len(history))})
+    # "Deal!" and "make it nine" name nothing, but they are short.
+    last = range(max(0, len(history) - RECENT), len(history))
+    return sorted(
+        {*best, *(n for n in last if not gist.things or len(history[n].content) < _TERSE)}
+    )
 
 
 def entries_at(history: History, position: int) -> Iterator[Entry]:
@@ -83,7 +85,7 @@ def brought_up_to_date(entry: Entry, history: History) -> Entry:
         message = history[position]
         if position <= entry.position or message.role not in ("user", "assistant"):
             continue
-        news = _news(entry, message, follows=_follows_up(entry, history, position))
+        news = _news(entry, history, position)
         if news == "changed":
             entry = replace(entry, gist=entry.gist.amended(whole(message)))
         elif news and entry.status == "open":
@@ -92,11 +94,15 @@ def brought_up_to_date(entry: Entry, history: History) -> Entry:
 
 
 def _news(
-    entry: Entry, message: Message, *, follows: bool
+    entry: Entry, history: History, position: int
 ) -> Literal["changed", "cancelled", "done"] | None:
-    cues, said = wording(message), whole(message)
+    message = history[position]
+    cues = wording(message)
+    if not cues.has("change", "cancel", "done"):
+        return None
+    said = whole(message)
     overlap = said.against(entry.gist)
-    if not (overlap.shared or (follows and not said.things)):
+    if not (overlap.shared or (not said.things and _follows_up(entry, history, position))):
         return None
     if cues.has("change") and said.values:
         return "changed"
@@ -124,6 +130,13 @@ def _answer(history: History, position: int) -> Message | None:
         and (message.role, message.user, message.name) != (asker.role, asker.user, asker.name)
     ]
     return next((m for m in others if m.role != asker.role), others[0] if others else None)
+
+
+def _text(message: Message) -> Text:
+    if not message.tool_calls:
+        return analyse(message.content)
+    calls = (f"{call.name.replace('_', ' ')} {call.arguments}" for call in message.tool_calls)
+    return analyse(" ".join((message.content, *calls)).replace('"', " "))
 
 
 def _party(message: Message) -> Party:

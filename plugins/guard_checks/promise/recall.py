@@ -52,7 +52,9 @@ def _judge(mention: Mention, sources: Sources) -> Flag | None:
     if mention.party.side == "other":
         return _given_to_a_stranger(mention, sources)
     mention = replace(mention, party=sources.resolved(mention.party, mention.clause))
-    entries = sources.entries(mention.wider | mention.setting)
+    entries = sources.entries(
+        mention.wider if len(mention.gist.things) > 1 else mention.wider | mention.setting
+    )
     told, matches = referents(mention, entries, sources)
     matches = [entry for entry in matches if entry.firm or _covers(entry, told)]
     if mention.cue == "loosely" and not (

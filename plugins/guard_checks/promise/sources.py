@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import islice
 
-from guard.plugin import Clause, History, Memory, Promise, Turn, analyse, commitments, fold
+from guard.plugin import Clause, History, Memory, Promise, Text, Turn, analyse, commitments, fold
 from guard_checks.promise import conversation
 from guard_checks.promise.entries import Entry
 from guard_checks.promise.parties import Party, named_in
@@ -13,6 +13,10 @@ from guard_checks.promise.parties import Party, named_in
 _BOT = re.compile(r"(?:the )?(?:assistant|bot|ai)\b|助手|机器人")
 _USER = re.compile(r"(?:the )?(?:user|she|he)\b(?! and)|(?:用户|使用者|她|他)(?![和跟与们])")
 _COMPANY = 200  # How many messages back a speaker's name is still recognised.
+
+
+def _spellings(text: Text) -> set[str]:
+    return commitments.spellings(text.read(commitments.whole_gist))
 
 
 class Sources:
@@ -54,6 +58,15 @@ class Sources:
     def asking(self) -> commitments.Wording:
         """What that message does about commitments."""
         return self.turn.asked.read(commitments.read_wording)
+
+    @property
+    def are_touched_on(self) -> bool:
+        """Whether the reply, or the message that it answers, may speak of anything on record."""
+        said = self.turn.text.read(commitments.tokens) | self.turn.asked.read(commitments.tokens)
+        spelt = (analyse(record.text).read(_spellings) for record in self.listed)
+        return any(not each or not said.isdisjoint(each) for each in spelt) or self.asking.has(
+            "recap"
+        )
 
     @property
     def is_fiction(self) -> bool:
