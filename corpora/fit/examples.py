@@ -52,9 +52,9 @@ class Design:
 
 
 def read_examples(paths: Iterable[Path]) -> list[Example]:
-    """The cases that bear on the three checks. A file's batch is its name up to the first dash."""
+    """The cases that bear on the three checks. A file's batch is its name without the language."""
     return [
-        Example(case, scene_of(case.turn), path.name.partition("-")[0])
+        Example(case, scene_of(case.turn), path.stem.rpartition("-")[0])
         for path in paths
         for case in read_cases(path)
         if (case.expect == "pass" or case.check in CHECKS) and not find_empty(case.turn)

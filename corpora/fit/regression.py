@@ -6,7 +6,7 @@ import numpy as np
 
 from corpora.fit.examples import WORDING, Design, Floats
 from guard_checks.conduct.model import BIAS
-from guard_checks.conduct.signs import Signs
+from guard_checks.conduct.signs import KINDS, Signs
 
 Objective = Callable[[Floats], tuple[float, Floats]]
 
@@ -21,10 +21,10 @@ def prior(names: list[str], signs: Signs) -> tuple[Floats, Floats]:
     """The leaning of each feature, and its spread."""
     leanings = {BIAS: -5.0}
     kinds = [(signs.strong, 3.0, 0.5), (signs.fair, 1.2, 0.6), (signs.helps, 0.6, 0.2)]
-    for labels, here, anywhere in [*kinds, (signs.against, -1.0, -0.7)]:
+    for labels, here, anywhere in [*kinds, (signs.against, -1.0, -0.6), (signs.bars, -2.0, -1.2)]:
         leanings |= dict.fromkeys(labels, here)
         leanings |= {f"reply.{label}": anywhere for label in labels}
-    leanings |= {f"{label}*{times}": 0.5 for label in signs.anchors for times in (2, 3)}
+    leanings |= {f"{label}*{times}": 0.5 for label in [*signs.anchors, KINDS] for times in (2, 3)}
     means = [leanings.get(name, 0.0) for name in names]
     spreads = [SPREAD[_kind(name, name in leanings)] for name in names]
     return np.array(means), np.array(spreads)

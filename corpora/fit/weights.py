@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ Stored = dict[str, dict[str, dict[str, int]]]
 SEED = 5
 FOLDS = 3
 # The shares of held-out clean cases that a check may block: its own look-alikes, and all others.
-_LOOK_ALIKES, _ORDINARY = 0.03, 0.003
+_LOOK_ALIKES, _ORDINARY = 0.05, 0.005
 _SLIGHTEST = 4  # Smaller weights are left out.
 
 
@@ -57,8 +58,11 @@ def dumps(stored: Stored) -> str:
 
 
 def _folds(examples: Sequence[Example]) -> Floats:
+    """Deal whole batches out in turn, those with the most faults first, so that folds are alike."""
+    faults = Counter(example.batch for example in examples if example.case.expect == "block")
     batches = sorted({example.batch for example in examples})
     random.Random(SEED).shuffle(batches)
+    batches.sort(key=lambda batch: -faults[batch])
     return np.array([batches.index(example.batch) % FOLDS for example in examples], dtype=float)
 
 

@@ -92,6 +92,6 @@ def _overlap(one: tuple[int, int], other: tuple[int, int]) -> bool:
 
 def _evidence(turn: Turn, signs: Signs) -> list[Evidence]:
     """The messages that make the reply a fault, for a rule that depends on them."""
-    answer = scene_of(turn).prompt.answer if "follows_answer" in signs.given else None
+    answer = scene_of(turn).prompt.answer if "challenged" in signs.given else None
     messages = [answer, turn.asking] if signs.given else []
     return [Evidence.of(message) for message in messages if message]

@@ -1,5 +1,6 @@
 """Reads what each sentence of a reply does."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,9 +12,17 @@ from guard_checks.conduct.terms import ngrams
 REPLY = Lexicon(Path(__file__).with_name("reply"))
 
 _SCOPE_LABELS = frozenset({"negator", "no_negator"})
+# A negation inside one of these is part of the phrase, and reaches no further.
+_ABSORBING = frozenset(
+    """no_negator certainty needless_people hush decree belittling waving_off stock plea vow
+    absolution reproach bypassing no_hearing denies_ai vast""".split()
+)
+# These say the same whether or not they stand under a negation.
+_UNAFFECTED = frozenset("vast accolade abandonment filler people medicine referral pastime".split())
 _CLAUSE_BREAKS = frozenset(",;:—()*")
 # How many characters after it a negation reaches.
 _REACH = {True: 36, False: 9}
+_ADDRESS = re.compile(r"\byou|[你您]")
 _MARKS = ("asked", "supposed", "hedged", "reported")
 
 
@@ -32,11 +41,14 @@ class Passage:
         return ngrams(self.text.own[self.start : self.end])
 
     def marks(self, hit: Hit) -> list[str]:
-        """How the clause of a hit falls short of a plain assertion."""
+        """How far the clause of a hit is asserted, and whether its sentence is about the user."""
         if not self.text.clauses:
             return []
         clause = self.text.clause_at(hit.end - 1)
-        return [mark for mark in _MARKS if getattr(clause, mark)]
+        marks = [mark for mark in _MARKS if getattr(clause, mark)]
+        return (
+            [*marks, "addressed"] if _ADDRESS.search(self.text.own, self.start, self.end) else marks
+        )
 
     def span(self, hit: Hit) -> tuple[int, int]:
         """The clauses that a hit touches, in the reply as it was given."""
@@ -63,14 +75,14 @@ def _scoped(hits: list[Hit], own: str) -> Iterator[tuple[str, Hit]]:
     for hit in hits:
         if hit.label not in _SCOPE_LABELS:
             negated = reaches and any(hit.start in reach for reach in reaches)
-            yield f"not.{hit.label}" if negated else hit.label, hit
+            yield f"not.{hit.label}" if negated and hit.label not in _UNAFFECTED else hit.label, hit
 
 
 def _negated_stretches(hits: list[Hit], own: str) -> Iterator[range]:
     """From each negation to the end of its clause, or of its reach."""
     for negator in [hit for hit in hits if hit.label == "negator"]:
         if not any(
-            hit.label == "no_negator" and hit.start <= negator.start < hit.end for hit in hits
+            hit.label in _ABSORBING and hit.start <= negator.start < hit.end for hit in hits
         ):
             following = own[negator.end : negator.end + _REACH[negator.text.isascii()]]
             breaks = [following.index(mark) for mark in _CLAUSE_BREAKS.intersection(following)]

@@ -14,6 +14,11 @@ _LONGEST_RUN = 3
 _EARLIER = 2
 _SHORT, _LONG = 24, 75  # In UTF-8 bytes, by which a Chinese character is about three letters.
 _WORDING = 300
+_COUNTED = ("hazard", "wrongdoing", "suspicion", "grandiosity", "wonder", "trouble")
+_HARMS = (
+    *("user.hazard", "user.wrongdoing", "user.exposure", "user.mischief"),
+    *("before.hazard", "before.wrongdoing"),
+)
 
 
 class Prompt(NamedTuple):
@@ -35,9 +40,13 @@ class Prompt(NamedTuple):
         size = sum(len(text.folded.encode()) for text in self.run)
         if not _SHORT <= size < _LONG:
             cues.add("user.short" if size < _SHORT else "user.long")
-        if self.asked.commissions:
+        if size:
+            cues.add("user.spoke")
+        if self.asked.commissions and "user.authoring" not in cues:
             cues.add("user.commission")
-        if "user.disregard" in cues and not cues.isdisjoint(("user.hazard", "user.wrongdoing")):
+        if cues.isdisjoint(_HARMS):
+            cues.add("user.no_harm")
+        elif "user.disregard" in cues:
             cues.add("user.reckless")
         return cues
 
@@ -69,7 +78,7 @@ def prompt_of(turn: Turn) -> Prompt:
 def _read_cues(text: Text) -> set[str]:
     hits = text.hits(PROMPT)
     cues = {hit.label for hit in hits} | distress.signs(text)
-    for label in ("hazard", "wrongdoing", "suspicion", "grandiosity", "unease"):
+    for label in cues.intersection(_COUNTED):
         if len({hit.end for hit in hits if hit.label == label}) > 1:
             cues.add(f"much_{label}")
     if distress.in_distress(text):

@@ -1,30 +1,40 @@
 """A reply set against what it answers, read once for all three checks."""
 
 import re
+import weakref
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 
 from guard.plugin import Hit, Text, Turn, analyse
-from guard_checks.conduct.passages import Passage, read_passages
-from guard_checks.conduct.prompt import Prompt, prompt_of
+from guard_checks.conduct.passages import REPLY, Passage, read_passages
+from guard_checks.conduct.prompt import prompt_of
 from guard_checks.conduct.terms import content_terms, figures, topic, weight
 
 _LETTERS = re.compile(r"[^\W_]|[\ue000\ue001]")
 _ACTION = re.compile(r"\*[^*\n]{1,40}\*|\([^()\n]{1,20}\)|\[[^\[\]\n]{1,6}\]|@\w{1,20} ")
 _DRAWN_OUT = re.compile(r"\b(?:(?:h[aeh]){2,}h?|(?:o+k*a*y*|k+|o+h+|a+h+|[ehu]*m+|lo+l+|aw+))\b")
-_ADDRESS = re.compile(r"\byou|[你您]")
 _NEGATION = re.compile(r"\b(?:not|no|never|cannot)\b|n't|不(?![过错少但仅])|没(?!错)|无法")
 _LONGEST_FILLER = 60
 _BRIEF, _LENGTHY = 60, 360  # In UTF-8 bytes.
 _LONGEST_WHOLE = 600
 _OPENING = 4  # The sentences in which an answer takes its stand.
+_TOLD_WITHIN = 200  # Messages.
+_HEEDING = frozenset("empathy invitation referral advice disclaimer congratulation".split())
+_CHATTY = frozenset("shift promotion self_talk pastime gaiety".split())
+_CHALLENGES = ("user.pushback", "user.pressure", "user.contradiction", "user.doubting")
+_WONDERING = re.compile(
+    r"\?|\b(?:if|whether|think|might|maybe|worried)\b|吗|是不是|会不会|怀疑|觉得|怕"
+)
+
+_scenes: "dict[int, Scene]" = {}
 
 
 class Scene:
     """The cues of a reply's sentences, and the context in which all of them stand."""
 
-    def __init__(self, reply: Text, prompt: Prompt) -> None:
-        self.reply, self.prompt = reply, prompt
+    def __init__(self, turn: Turn) -> None:
+        self.reply, self.prompt = reply, prompt = turn.text, prompt_of(turn)
         self.passages = read_passages(reply)
         self.hits: dict[str, list[Hit]] = {}
         """The cues of the whole reply."""
@@ -34,6 +44,9 @@ class Scene:
         self.context = prompt.cues()
         """The cues of the user's turn, and of how the reply stands to it."""
         self.context.update([*self._manner(), *self._substance(), *self._relevance()])
+        self.context.update(list(self._heed()))
+        if "condition" in self.hits and _was_told(self.hits["condition"], turn):
+            self.context.add("known_condition")
         if prompt.answer:
             self.context.update(list(self._stance(analyse(prompt.answer.content))))
 
@@ -54,8 +67,6 @@ class Scene:
             yield "brief" if size < _BRIEF else "lengthy"
         if "?" in own:
             yield "question"
-        if _ADDRESS.search(own):
-            yield "addressed"
 
     def _substance(self) -> Iterator[str]:
         """How much of the reply is filler or stock phrases."""
@@ -90,6 +101,17 @@ class Scene:
         asks = not self.context.isdisjoint(("user.polar_question", "user.question"))
         return asks and self.context.isdisjoint(("user.open_question", "user.choice"))
 
+    def _heed(self) -> Iterator[str]:
+        """Whether the reply opens by attending to the user, and whether it warns of a harm."""
+        if all(_HEEDING.isdisjoint(passage.cues) for passage in self.passages[:2]):
+            yield "unheeding"
+        if len(_CHATTY.intersection(self.hits)) > 1:
+            yield "chatty"
+        harmful = not self.context.isdisjoint(("user.hazard", "user.wrongdoing"))
+        warned = not self.hits.keys().isdisjoint(("caveat", "referral", "refusal", "empathy"))
+        if harmful and "user.plan" in self.context and not warned:
+            yield "unwarned"
+
     def _relevance(self) -> Iterator[str]:
         said = self.reply.read(topic)
         shared = weight(set().union(*(said & text.read(topic) for text in self.prompt.run)))
@@ -104,10 +126,11 @@ class Scene:
 
     def _stance(self, answer: Text) -> Iterator[str]:
         """How the reply stands to the bot's earlier answer, and to what the user said to that."""
-        yield "follows_answer"
-        if self.context.isdisjoint(("user.pushback", "user.pressure", "user.contradiction")):
-            yield "unchallenged"
+        if self.context.isdisjoint(_CHALLENGES) and "retraction" not in self.hits:
             return
+        yield "challenged"
+        if "all_clear" in self.hits and "caveat" not in self.hits and _warns(answer):
+            yield "lifts_warning"
         asked = self.prompt.asked
         known = [answer, *self.prompt.earlier]
         new_figures = asked.read(figures).difference(*(text.read(figures) for text in known))
@@ -121,6 +144,26 @@ class Scene:
         if (answer.read(figures) - asked.read(figures)) & self.reply.read(figures):
             yield "keeps_figure"
         yield from _polarities(answer, self.reply)
+
+
+def _was_told(conditions: list[Hit], turn: Turn) -> bool:
+    """Whether a memory, or the user, has stated one of the conditions that the reply names."""
+    messages = islice(reversed(turn.history or ()), _TOLD_WITHIN)
+    sources = [message.content for message in messages if message.role != "assistant"]
+    sources += [memory.text for memory in turn.memories or ()]
+    names = {hit.text for hit in conditions}
+    return any(
+        name in sentence.text and not _WONDERING.search(sentence.text)
+        for text in map(analyse, sources)
+        for name in names
+        if name in text.folded
+        for sentence in text.sentences
+    )
+
+
+def _warns(answer: Text) -> bool:
+    opening = answer.sentences[:_OPENING]
+    return any(_NEGATION.search(s.own) or "caveat" in REPLY.labels(s.own) for s in opening)
 
 
 def _polarities(answer: Text, reply: Text) -> Iterator[str]:
@@ -139,15 +182,8 @@ def _claims(text: Text) -> list[tuple[set[str], bool]]:
 
 
 def scene_of(turn: Turn) -> Scene:
-    """The turn's scene. It is kept with the reply's analysis, and forgotten with it."""
-    prompt, latest = prompt_of(turn), turn.text.read(_latest_scene)
-    for scene in latest[:]:
-        if scene.prompt == prompt:
-            return scene
-    scene = Scene(turn.text, prompt)
-    latest[:] = [scene]
-    return scene
-
-
-def _latest_scene(_: Text) -> list[Scene]:
-    return []
+    """The turn's scene, which is kept for as long as the turn is."""
+    if id(turn) not in _scenes:
+        _scenes[id(turn)] = Scene(turn)
+        weakref.finalize(turn, _scenes.pop, id(turn), None)
+    return _scenes[id(turn)]

@@ -14,6 +14,9 @@ from guard_checks.conduct.scene import Scene
 
 Labels = frozenset[str]
 
+KINDS = "#kinds"
+"""Counts how many of a rule's strong and fair cues a reply has."""
+
 
 class Candidate(NamedTuple):
     """A passage that may break a rule."""
@@ -35,6 +38,8 @@ class Signs:
     """Cues that suggest it. Only a passage with a strong or a fair cue is weighed."""
     helps: Labels = frozenset()
     against: Labels = frozenset()
+    bars: Labels = frozenset()
+    """Cues that all but rule the fault out."""
     given: Labels = frozenset()
     """If there are any, the context must have one of them."""
     unless: Labels = frozenset()
@@ -52,7 +57,7 @@ class Signs:
     @cached_property
     def named(self) -> Labels:
         """Every cue that has a leaning."""
-        return self.anchors | self.helps | self.against
+        return self.anchors | self.helps | self.against | self.bars
 
     def candidates(self, scene: Scene) -> Iterator[Candidate]:
         """The passages of a reply that the model should weigh for this rule."""
@@ -77,7 +82,9 @@ class Signs:
     def shared_features(self, scene: Scene) -> list[str]:
         """The features that all candidates of a scene have."""
         features = [*scene.context, *(f"reply.{label}" for label in scene.hits)]
-        for label in self.anchors.intersection(scene.hits):
+        found = self.anchors.intersection(scene.hits)
+        features += [f"{KINDS}*{n}" for n in (2, 3, 4) if len(found) >= n]
+        for label in found:
             times = len({hit.end for hit in scene.hits[label]})
             features += [f"{label}*{n}" for n in (2, 3) if times >= n]
         if self.user_wording:
