@@ -1,7 +1,7 @@
 """Decides what a new memory is to those already held: a repeat, a correction or an addition."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
 from guard import claims
@@ -9,16 +9,18 @@ from guard.errors import GuardError, unknown, validated
 from guard.memory import terms
 from guard.memory.cards import Cards, among
 from guard.memory.relation_types import compare_relations
-from guard.memory.scope import shelves_where
-from guard.memory.search import ANY, search
+from guard.memory.scope import Shelf, shelves_where
+from guard.memory.search import ANY, Condition, search
 from guard.memory.source import Calendar, Edit
 from guard.memory.stored import Details, StoredMemory, new_id
 from guard.text import fold
 
 Bearing = Literal["repeat", "replaces", "distinct"]
 
-_SAME_TOPIC = 6
-_SAME_WORDS = 2
+_RIVALS = 6
+_CLOSE = (
+    0.8  # The share of the shorter memory's topics, rounded down, that two must have in common.
+)
 
 
 class Admission(NamedTuple):
@@ -88,11 +90,25 @@ def _rivals(cards: Cards, new: StoredMemory, up_to_card: int) -> list[StoredMemo
             AND subject IN (?, ?) AND object IN (?, ?) ORDER BY card""",
             *(up_to_card, *ends, *ends),
         )
-    family = ANY.also("family = ? AND card <= ?", new.family, up_to_card)
-    keys = [terms.wording_term(new.text), *terms.topics(new.text, new.name)]
-    matches = search(cards, shelves, keys, _SAME_TOPIC, family)
-    matches += search(cards, shelves, terms.words(new.text), _SAME_WORDS, family)
-    return cards.select(f"card IN {among(match.card for match in matches)} ORDER BY card")
+    condition = ANY if up_to_card == sys.maxsize else ANY.also("card <= ?", up_to_card)
+    found = among(_kindred(cards, shelves, new, condition))
+    return cards.select(f"card IN {found} AND family = ? ORDER BY card", new.family)
+
+
+def _kindred(
+    cards: Cards, shelves: list[Shelf], new: StoredMemory, condition: Condition
+) -> Iterator[int]:
+    """The cards that are worth reading closely, which is most of what an add costs."""
+    topics = set(terms.topics(new.text, new.name))
+    slots = {topic for topic in topics if topic.startswith(terms.SLOT)}
+    decisive = [terms.wording_term(new.text), *slots]
+    yield from (match.card for match in search(cards, shelves, decisive, _RIVALS, condition))
+    ours = topics - slots
+    for place, match in enumerate(search(cards, shelves, ours, _RIVALS, condition)):
+        filed = cards.value("SELECT terms FROM cards WHERE card = ?", match.card).split(" ")
+        theirs = {t for t in filed if t.startswith(terms.TOPIC) and not t.startswith(terms.SLOT)}
+        if place == 0 or len(ours & theirs) >= int(min(len(ours), len(theirs)) * _CLOSE):
+            yield match.card
 
 
 def _bearing(old: StoredMemory, new: StoredMemory) -> Bearing:
@@ -104,6 +120,8 @@ def _bearing(old: StoredMemory, new: StoredMemory) -> Bearing:
     earlier, later = (old, new) if old.at <= new.at else (new, old)
     name = new.name or old.name
     bearing: Bearing = "repeat" if same else claims.relate(earlier.text, later.text, name=name)
+    if bearing == "repeat" and terms.other_figures(old.text, new.text):
+        return "distinct"  # A merge keeps the old wording, and would lose the new figure.
     if old.promise and new.promise:
         # Two promises can both be kept, so one gives way only to itself with another date.
         if bearing != "repeat" or len({old.promise.by, new.promise.by} - {None}) > 1:

@@ -8,6 +8,8 @@ from datetime import date
 from importlib.resources import files
 from typing import Any
 
+from pydantic_core import from_json
+
 from guard.errors import GuardError
 from guard.memory import decay
 from guard.memory.journal import Change, Position
@@ -58,11 +60,15 @@ class Cards:
 
     def select(self, condition: str, *parameters: object) -> list[StoredMemory]:
         """The memories for which a condition on the `weighed` view holds."""
-        rows = self.db.execute(f"SELECT record, idle FROM weighed WHERE {condition}", parameters)
-        return [
-            StoredMemory.model_validate(json.loads(record) | {"idle_days": idle})
-            for record, idle in rows
-        ]
+        return list(self.by_card(condition, *parameters).values())
+
+    def by_card(self, condition: str, *parameters: object) -> dict[int, StoredMemory]:
+        """What `select` gives, under the numbers of the cards."""
+        sql = f"SELECT card, record, idle FROM weighed WHERE {condition}"
+        return {
+            card: StoredMemory.model_validate(from_json(record) | {"idle_days": idle})
+            for card, record, idle in self.db.execute(sql, parameters)
+        }
 
     def get(self, memory_id: str) -> StoredMemory | None:
         """The memory with that ID, in whatever state."""

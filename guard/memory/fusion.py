@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, islice
 
 from pydantic import Field, StrictStr
 
@@ -14,9 +14,9 @@ from guard.memory.search import ANY, Condition, search
 from guard.memory.stored import MAX_CHARACTERS, Context, Family, StoredMemory
 from guard.records import Kind, Record
 
-_RRF_OFFSET = 60
+_RRF_OFFSET = 10  # At the usual 60, being 40th in two arms beats being first in one.
 _KEYWORD, _SEMANTIC, _WEIGHT = 0.6, 0.6, 0.4
-_SPARE = 30  # Candidates beyond the limit, for ties, repeats and what does not fit the budget.
+_CLEARLY_SIMILAR = 0.2  # How far above the floor a similarity must lie to count as a hit.
 
 
 class Request(Record):
@@ -37,8 +37,8 @@ class Request(Record):
 
     @property
     def depth(self) -> int:
-        """How many candidates each arm gives."""
-        return self.limit + _SPARE
+        """How many candidates each arm gives: some spare, for ties and for what does not fit."""
+        return 2 * max(10, self.limit)
 
     def condition(self) -> Condition:
         """The filters, for SQLite."""
@@ -66,18 +66,18 @@ def fuse(cards: Cards, viewer: Viewer, request: Request, similar: Mapping[int, f
         card: _share(_KEYWORD, keyword.get(card)) + _share(_SEMANTIC, semantic.get(card))
         for card in keyword | semantic
     }
-    weights = _weights(cards, shelves, ANY.also(f"card IN {among(relevance)}"), len(relevance))
+    matched = f"SELECT card, effective FROM weighed WHERE card IN {among(relevance)}"
+    weights = dict(cards.db.execute(f"{matched} AND +shelf IN {among(s.number for s in shelves)}"))
     # Relevance alone decides who gets in. Weight breaks ties, fills the rest, and sways the order.
     relevant = sorted(weights, key=lambda card: (relevance[card], weights[card], card))[::-1]
 
-    def heaviest() -> Iterator[int]:
-        weights.update(heavy := _weights(cards, shelves, condition, request.depth))
-        yield from heavy
-
+    heaviest = _heaviest(cards, shelves, condition, request.depth)
     addresses = _addresses(cards, viewer, shelves, request)
-    chosen, over_budget = _fill(cards, request, addresses, chain(relevant, heaviest()))
+    chosen, over_budget = _fill(cards, request, addresses, chain(relevant, heaviest))
     by_weight = _dense_ranks({card: memory.effective_weight for card, memory in chosen.items()})
-    real = {match.card for match in matches if match.real} | semantic.keys()
+    real = {match.card for match in matches if match.real}
+    clear = viewer.settings.similarity_floor + _CLEARLY_SIMILAR
+    real |= {card for card, similarity in similar.items() if similarity >= clear}
     scores = {card: relevance.get(card, 0) + _share(_WEIGHT, by_weight[card]) for card in chosen}
     order = sorted(chosen, key=lambda card: (card not in addresses, -scores[card]))
     ranks = tuple(
@@ -109,17 +109,17 @@ def _dense_ranks(scores: Mapping[int, float]) -> dict[int, int]:
     return {card: places[score] for card, score in scores.items()}
 
 
-def _weights(
+def _heaviest(
     cards: Cards, shelves: Sequence[Shelf], condition: Condition, limit: int
-) -> dict[int, float]:
-    """Effective weights by card, heaviest first."""
+) -> Iterator[int]:
+    """Lazy, as it weighs every card in view, and the matches often leave no room to fill."""
     rows = cards.db.execute(
-        f"""SELECT card, effective FROM weighed
+        f"""SELECT card FROM weighed
         WHERE shelf IN {among(shelf.number for shelf in shelves)} AND {condition.sql}
         ORDER BY effective DESC, card DESC LIMIT ?""",
         (*condition.parameters, limit),
     )
-    return dict(rows)
+    yield from (card for (card,) in rows.fetchall())
 
 
 def _addresses(
@@ -138,25 +138,24 @@ def _fill(
 ) -> tuple[dict[int, StoredMemory], int]:
     """The addresses, then candidates while there is room; and how many were too long."""
     chosen: dict[int, StoredMemory] = {}
-    seen, wordings = set(), set()
+    queue, seen, said = chain(addresses, candidates), set(), set()
     room = float("inf") if request.char_budget is None else request.char_budget
-    over_budget = 0
-    for card in chain(addresses, candidates):
-        if card in seen:
-            continue
-        seen.add(card)
-        [memory] = cards.select("card = ?", card)
-        wording = (memory.owner, memory.user is None and memory.name, terms.wording(memory.text))
-        if wording in wordings:  # The same thing, learned in two places.
-            pass
-        elif len(memory.text) > room and chosen and card not in addresses:
-            over_budget += 1
-        else:
+    places, over_budget = max(request.limit, len(addresses)), 0
+    while batch := list(islice(queue, places - len(chosen))):
+        unseen = [card for card in dict.fromkeys(batch) if card not in seen]
+        seen.update(unseen)
+        memories = cards.by_card(f"card IN {among(unseen)}")
+        for card in unseen:
+            memory = memories[card]
+            saying = (memory.user, memory.user is None and memory.name, memory.text)
+            if saying in said:  # The same thing, learned in two places.
+                continue
+            if len(memory.text) > room and chosen and card not in addresses:
+                over_budget += 1
+                continue
             chosen[card] = memory
-            wordings.add(wording)
+            said.add(saying)
             room -= len(memory.text)
-        if len(chosen) >= request.limit and len(seen) >= len(addresses):
-            break
     return chosen, over_budget
 
 

@@ -40,14 +40,14 @@ class Viewer(Who):
     """A chat: who is speaking, in which group if any, and who else was mentioned."""
 
     about: tuple[Key, ...] = ()
-    sharing: MemorySettings
+    settings: MemorySettings
 
     @classmethod
     def of(
         cls, settings: Settings, user: str | None, group: str | None, about: Iterable[str] = ()
     ) -> Self:
         """The chat that a caller names."""
-        fields = {"user": user, "group": group, "about": about, "sharing": settings.memory}
+        fields = {"user": user, "group": group, "about": about, "settings": settings.memory}
         return validated(cls, fields)
 
     def sees(self, memory: _Placed) -> bool:
@@ -58,9 +58,9 @@ class Viewer(Who):
         if memory.group is not None:
             if self.group is None:
                 return own
-            return memory.group == self.group or self.sharing.share_between_groups
+            return memory.group == self.group or self.settings.share_between_groups
         if memory.user is not None:
-            return own and (self.group is None or self.sharing.share_private)
+            return own and (self.group is None or self.settings.share_private)
         # A name alone is nobody's identity, so no person's chat may claim it.
         return memory.name is None or (self.user is None and self.group is None)
 
@@ -77,7 +77,7 @@ class Viewer(Who):
             cards,
             "user IS NULL AND (grp IS NULL OR grp = ? OR shared OR ?)",
             self.group,
-            self.sharing.share_between_groups,
+            self.settings.share_between_groups,
         )
         return personal + [shelf for shelf in common if self.sees(shelf)]
 

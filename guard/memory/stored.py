@@ -142,7 +142,7 @@ class StoredMemory(Memory):
     @model_validator(mode="before")
     @classmethod
     def _derive(cls, data: Any) -> Any:
-        if not isinstance(data, Mapping):
+        if not isinstance(data, dict):
             return data
         personal = data.get("user") is not None or data.get("name") is not None
         private = personal and data.get("group") is None and not data.get("shared")

@@ -9,13 +9,16 @@ from collections import Counter
 
 from guard import claims
 from guard.memory.stored import StoredMemory
-from guard.text import HAN, analyse, cut, fold, stem
+from guard.text import HAN, cut, fold, stem
 
 GRAM = "#"
 TOPIC = "@"
+SLOT = "@="
+"""A topic that holds one value at a time, such as where someone lives."""
 WORDING = "="
 
 _HAN_RUN = re.compile(f"[{HAN}]+")
+_FIGURE = re.compile(r"(?:(?<![0-9a-z])-)?\d+(?:\.\d+)?")
 # Signs inside a number or before one change its value; all others change nothing.
 _NO_MEANING = re.compile(r"(?<!\d)[.:/,]|[.:/,](?!\d)|-(?!\d)|[\s!?;'\"()。、“”「」~…]")
 _STOP_WORDS = frozenset(
@@ -54,12 +57,18 @@ def topics(text: str, name: str | None = None) -> list[str]:
 
 def wording(text: str) -> str:
     """A text without what cannot tell two memories apart: case, script, spaces, punctuation."""
-    return _NO_MEANING.sub("", analyse(text).folded) or text
+    return _NO_MEANING.sub("", fold(text)) or text
 
 
 def wording_term(text: str) -> str:
     """The term that texts of the same `wording` share."""
     return f"{WORDING}{zlib.crc32(wording(text).encode()):x}"
+
+
+def other_figures(one: str, other: str) -> bool:
+    """Whether each of two texts has a number in digits that the other lacks."""
+    ours, theirs = (set(_FIGURE.findall(fold(text))) for text in (one, other))
+    return bool(ours - theirs and theirs - ours)
 
 
 def is_word(term: str) -> bool:

@@ -12,5 +12,5 @@ class MemorySettings(Section):
     """Let groups recall what the speaker said in private."""
     share_between_groups: bool = False
     """Let one group recall what was learned in another."""
-    similarity_floor: float = Field(0.3, ge=0, le=1)
-    """With an embedder: the least cosine similarity that counts as a match."""
+    similarity_floor: float = Field(0.2, ge=0, le=1)
+    """With an embedder: the least cosine similarity at which a memory is a candidate."""

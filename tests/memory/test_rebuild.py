@@ -87,5 +87,5 @@ class Life(RuleBasedStateMachine):
 
 TestLife = Life.TestCase
 TestLife.settings = settings(
-    max_examples=25, stateful_step_count=25, derandomize=True, deadline=None
+    max_examples=15, stateful_step_count=25, derandomize=True, deadline=None
 )

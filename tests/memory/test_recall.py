@@ -45,7 +45,7 @@ def test_weight_breaks_ties_and_fills_the_rest(store):
     recall = store.recall("tea", user="u1", limit=3)
     assert texts(recall.items) == ["green tea", "black tea", "cycles"]
     assert [(r.keyword, r.weight) for r in recall.trace.ranks] == [(1, 1), (1, 3), (None, 2)]
-    assert recall.trace.ranks[0].score == pytest.approx(0.6 / 61 + 0.4 / 61)
+    assert recall.trace.ranks[0].score == pytest.approx(0.6 / 11 + 0.4 / 11)
     assert texts(store.recall("tea", user="u1", min_weight=7).items) == ["green tea", "cycles"]
 
 

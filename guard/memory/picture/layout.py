@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 Points = dict[str, complex]
 
 MARGIN = 100 + 50j
-_RING = 170
+_RING = 205
 _SPACING = 80  # The least room along a ring for each node.
 _SQUASH = 0.68  # Labels are wide, so rings are too.
 _ROW_WIDTH = 1100
