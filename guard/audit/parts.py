@@ -11,8 +11,8 @@ from operator import attrgetter
 
 from guard.transcript import Conversation, Entry
 
-PART_SIZE = 2_500_000
-"""About 10,000 chat messages, by `size_of`."""
+PART_SIZE = 500_000
+"""About 2,000 chat messages, by `size_of`. The checks keep several kB for each."""
 
 _MESSAGE_SIZE = 200
 _BUBBLE_GAP = timedelta(seconds=30)

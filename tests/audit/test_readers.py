@@ -85,7 +85,7 @@ def test_a_plain_log_keeps_the_lines_of_a_message_together(audit):
 
 
 def test_bubbles_are_one_reply_but_a_resent_one_is_a_repeat(audit):
-    lines = ["Lena: Any tips?", "Molly: Oh!", f"Molly: {ADVICE}"]
+    lines = ["Lena: My dough keeps tearing.", "Molly: Oh!", f"Molly: {ADVICE}"]
     assert audit(saved("\n".join(lines)), *BOTS)["replies"] == 1
     lines[1] = lines[2]
     assert blocks(audit(saved("\n".join(lines)), *BOTS), "rule") == [("echo",)]

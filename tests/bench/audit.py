@@ -37,7 +37,7 @@ def speed(options, _):
 
 
 def length(options, folder):
-    for count in (2_000, 8_000, 32_000):
+    for count in (500, 2_000, 8_000):
         path = folder / "long.jsonl"
         messages = list(islice(cycle(_messages(options.files)), count))
         path.write_text(json.dumps({"messages": messages}), encoding="utf-8")
