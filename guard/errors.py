@@ -2,7 +2,7 @@
 
 import difflib
 import importlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from types import ModuleType
 from typing import Any, TypeVar
 
@@ -31,11 +31,17 @@ def validated(model: type[Model], data: Any, *, within: str = "") -> Model:
 
 def explained(error: ValidationError, *, within: str = "") -> GuardError:
     """Restate pydantic's first complaint as one line, without the user's text in it."""
-    first = error.errors()[0]
-    path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in first["loc"])
-    message = first["msg"].removeprefix("Value error, ")
-    if first["type"].endswith("_type"):
-        message += f", not {type(first['input']).__name__}"
+    return explain_one(error.errors()[0], within=within)
+
+
+def explain_one(complaint: Mapping[str, Any], *, within: str = "") -> GuardError:
+    """The same for a single complaint."""
+    path = "".join(
+        f"[{part}]" if isinstance(part, int) else f".{part}" for part in complaint["loc"]
+    )
+    message = complaint["msg"].removeprefix("Value error, ")
+    if complaint["type"].endswith("_type"):
+        message += f", not {type(complaint['input']).__name__}"
     return GuardError(message, field=(within + path).lstrip(".") or None)
 
 

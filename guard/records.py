@@ -156,3 +156,8 @@ class Promise(_Statement):
     due: datetime | str | None = Field(None, union_mode="left_to_right")
     """A time, or the words that were used for it, such as "Friday"."""
     at: datetime | None = None
+
+
+def unwrapped(records: Any) -> Any:
+    """The rows in mem0's ``{"results": [...]}``; anything else as it is."""
+    return records["results"] if isinstance(records, Mapping) and "results" in records else records

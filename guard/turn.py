@@ -10,7 +10,7 @@ from pydantic import ConfigDict, InstanceOf, StrictStr, field_validator, model_v
 
 from guard.errors import unknown
 from guard.history import History
-from guard.records import Id, Memory, Message, Promise, Record
+from guard.records import Id, Memory, Message, Promise, Record, unwrapped
 from guard.text import Text, analyse
 
 MAX_REPLY_CHARACTERS = 100_000
@@ -100,8 +100,7 @@ class Turn(Record):
     @field_validator("memories", "promises", "recalled_ids", mode="before")
     @classmethod
     def _records_within_limit(cls, records: Any) -> Any:
-        if isinstance(records, Mapping) and "results" in records:  # mem0's envelope
-            records = records["results"]
+        records = unwrapped(records)
         if isinstance(records, str | Mapping):
             raise ValueError(f"should be a list, not {type(records).__name__}")
         if isinstance(records, list | tuple) and len(records) > MAX_RECORDS:

@@ -9,6 +9,9 @@ from guard.settings import Settings, find_settings
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 DirOption = Annotated[Path, typer.Option("--dir", envvar="GUARD_DIR", help="The guard folder.")]
+OptionalDirOption = Annotated[
+    Path | None, typer.Option("--dir", envvar="GUARD_DIR", help="The guard folder.")
+]
 ConfigOption = Annotated[
     Path | None, typer.Option("--config", help="A settings file, in place of guard.toml.")
 ]

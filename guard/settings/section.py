@@ -1,7 +1,7 @@
 """The base of every table in the settings."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
@@ -13,11 +13,14 @@ class Section(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
+    noun: ClassVar[str] = "setting"
+    """What errors call a key."""
+
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, data: Any) -> Any:
         if isinstance(data, Mapping):
             for key in data:
                 if key not in cls.model_fields:
-                    raise ValueError(unknown("setting", str(key), cls.model_fields))
+                    raise ValueError(unknown(cls.noun, str(key), cls.model_fields))
         return data

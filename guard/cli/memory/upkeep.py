@@ -17,7 +17,7 @@ from guard.cli.memory.common import (
     show_memories,
     show_rows,
 )
-from guard.cli.options import ConfigOption, DirOption, JsonOption, load_settings
+from guard.cli.options import ConfigOption, DirOption, JsonOption, OptionalDirOption, load_settings
 from guard.cli.output import print_json
 from guard.errors import GuardError
 
@@ -26,9 +26,6 @@ if TYPE_CHECKING:
 
 WeekOption = Annotated[
     str | None, typer.Option("--week", help="An ISO week, such as 2026-W07. By default, this one.")
-]
-StoreOption = Annotated[
-    Path | None, typer.Option("--dir", envvar="GUARD_DIR", help="The guard folder.")
 ]
 NotesOption = Annotated[
     Path | None, typer.Option("--notes", help="A folder of Markdown notes, in place of --dir.")
@@ -81,7 +78,7 @@ def letter(
 
 
 def analyze(
-    folder: StoreOption = None,
+    folder: OptionalDirOption = None,
     notes: NotesOption = None,
     report: ReportOption = None,
     config: ConfigOption = None,
@@ -94,7 +91,7 @@ def analyze(
 
 def compress(
     mode: Annotated[Literal["case", "summary", "delete"], typer.Argument(help="What to do.")],
-    folder: StoreOption = None,
+    folder: OptionalDirOption = None,
     notes: NotesOption = None,
     older_than: Annotated[
         int | None,
@@ -112,7 +109,7 @@ def compress(
 
 def rollback(
     backup: Annotated[str | None, typer.Argument(help="By default, the latest.")] = None,
-    folder: StoreOption = None,
+    folder: OptionalDirOption = None,
     notes: NotesOption = None,
     apply: ApplyOption = False,
     report: ReportOption = None,

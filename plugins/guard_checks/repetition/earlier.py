@@ -135,6 +135,10 @@ def asks(text: Text) -> bool:
     return any(clause.asked for clause in text.clauses)
 
 
+def _negates(text: Text) -> bool:
+    return any(clause.negated for clause in text.clauses)
+
+
 def _picks_up(reply: Print, earlier: Print) -> bool:
     """A few words that take up one point of a longer reply, without copying it."""
     if size(reply.content) < _SHORTEST_ECHO:  # So little content matches by chance.
@@ -144,9 +148,11 @@ def _picks_up(reply: Print, earlier: Print) -> bool:
 
 
 def _brings_news(turn: Turn, earlier: Text) -> bool:
-    """The same shape with new content: another figure, a longer list, or the user's new subject."""
+    """The same shape with new content: a denial, another figure or subject, a longer list."""
     now, then = turn.text.read(Print), earlier.read(Print)
     if _picks_up(now, then):
+        return True
+    if size(now.content) <= _LONGEST_FRAGMENT and _negates(turn.text) != _negates(earlier):
         return True
     new = now.vocabulary - then.vocabulary
     figures, old_figures = (set(_NUMBER.findall(text.prose)) for text in (turn.text, earlier))
@@ -164,7 +170,11 @@ def _was_wanted(turn: Turn, originals: Sequence[Earlier]) -> bool:
         return True
     if not (_QUESTION.search(turn.asked.own) or _COMMAND.match(turn.asked.folded)):
         return False
-    prompts = [analyse(earlier.prompt.content) for earlier in originals if earlier.prompt]
+    prompts = [
+        analyse(earlier.prompt.content)
+        for earlier in originals
+        if earlier.prompt and earlier.prompt is not turn.asking
+    ]
     return any(_same_question(turn.asked, prompt) for prompt in prompts)
 
 
