@@ -178,7 +178,8 @@ _TIMES = [
         _calendar,
     ),
     Form(
-        rf"(?:(?P<part>{_PART})的? ?)?(?P<hour>{_SMALL}) ?(?:点(?![点儿])|:(?=\d\d))(?P<exact>[钟整])?"
+        rf"(?:(?P<part>{_PART})的? ?)?(?P<hour>{_SMALL}) ?(?:点(?![点儿])"
+        rf"|:(?=\d\d))(?P<exact>[钟整])?"
         r"(?P<past>半|[一三]刻|多|\d\d(?!\d)分?"
         r"|(?:[二三四五]?十[一二三四五六七八九]?|零[一二三四五六七八九])分?)?"
         r"(?![一二三四五六七八九](?:公|米|斤|小时|万|倍|度))",
@@ -193,7 +194,8 @@ _COUNTED = [
     Form(rf"{_DAY_OF_MONTH} ?[号日](?![线楼院馆门位床房店游])", _day_of_month),
     Form(r"[一1]米([一二三四五六七八九\d]{1,2})", _height),
     Form(
-        rf"(?P<measure>(?P<number>{ZH}|半)(?:点(?P<tenths>[一二三四五六七八九]))?(?:[到至~-](?P<to>{ZH}))?"
+        rf"(?P<measure>(?P<number>{ZH}"
+        rf"|半)(?:点(?P<tenths>[一二三四五六七八九]))?(?:[到至~-](?P<to>{ZH}))?"
         rf"(?P<more>[多来余])? ?(?:(?:个(?:(?P<half>半)|多)?)?(?P<unit>{_UNIT})(?![a-z])"
         rf"(?:(?P<and_half>半)|(?P<and_more>多))?|(?P<counter>[{_CLASSIFIERS}]))?)"
         r"(?:[以之]?(?P<way>[前后]))?",

@@ -5,17 +5,18 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from guard.plugin import Clause, Evidence, Flag, Hit, History, Text, Turn, analyse, commitments
+from guard.plugin import Clause, Evidence, Flag, History, Hit, Text, Turn, analyse, commitments
 from guard_checks.promise import conversation
+from guard_checks.promise.backing import kinds_in, result_for
 from guard_checks.promise.deeds import deeds_in, is_play
 from guard_checks.promise.mentions import MOST_MENTIONS
 from guard_checks.promise.scope import headed_start, is_supposed
 from guard_checks.promise.tools import Outcomes
-from guard_checks.promise.backing import kinds_in, result_for
 
 _FOR_THE_USER = re.compile(r"\b(?:you|your)\b|[帮给替为把][你您咱]|[你您]的")
 _BY_THE_BOT = re.compile(
-    r"\bi\b|^\W*(?:just |already )?[a-z]+(?:ed|sent|paid)\b|^your \w+(?: \w+)? ha(?:s|ve) (?:now )?been|我|[帮替给][你您咱]|^[刚已]"
+    r"\bi\b|^\W*(?:just |already )?[a-z]+(?:ed|sent|paid)\b"
+    r"|^your \w+(?: \w+)? ha(?:s|ve) (?:now )?been|我|[帮替给][你您咱]|^[刚已]"
 )
 _JUST_NOW = re.compile(r"^(?:just|already)\b|'ve\b|\b(?:i have|went ahead)\b|[刚已].{5}")
 _ANNOUNCED = re.compile(r"(?:all |it's )?(?:done|sorted|handled|no worries)\b|搞定|放心|办好")
@@ -23,20 +24,25 @@ _ITS_OWN_LIFE = re.compile(
     r"\b(?:my|myself|me|once|ago|last|bought|before|many)\b|买了|自己|我的|我们|给我|以前|曾"
 )
 _SOMEONE_ELSE = re.compile(
-    r"(?<![帮给替为把])[你您他她](?![的们])|既然|等|别人|对方|官方|\b(?:once|when|after|until|before|sure"
+    r"(?<![帮给替为把])[你您他她](?![的们])|既然|等|别人|对方|官方"
+    r"|\b(?:once|when|after|until|before|sure"
     r"|you've|you have|glad|often|usually|says?|means?|like|check|whether)\b"
 )
 _NOT_YET = re.compile(
-    r"没|未|不[了到成能]|无法|失败|会(?![议员])|可以|就[能好行]|记得|先把|建议|最好|一般|通常|[后再]$"
+    r"没|未|不[了到成能]|无法|失败|会(?![议员])|可以|就[能好行]|记得|先把|建议|最好|一般|通常"
+    r"|[后再]$"
     r"|n't|\b(?:not|never|no|nothing|failed|tried|would|could|will|should)\b|'ll"
 )
 _IN_THE_CHAT = re.compile(
     r"\b(?:above|below|here)\b|\bsent you\b|上面|下面|如下|发给?[你您]|给[你您]发|在群里"
 )
 _ITS_OWN_RECORDS = re.compile(
-    r"\b(?:list|items|points|steps|paragraphs?|draft|promise|deal|pact|challenge|quiz|check-?ins?)\b"
+    r"\b(?:list|items|points|steps|paragraphs?|draft|promise|deal|pact|challenge|quiz"
+    r"|check-?ins?)\b"
     "|约定|打卡|清单|草稿|文案"
 )
+_REMINDER = re.compile("remind|提醒")
+_DEVICE = re.compile("phone|手机")
 _OUTSIDE = re.compile(r"mail|inbox|\$|邮|短信|微信|红包")
 _SUCCESS = re.compile(
     r"(?:^|\b(?:i|ve|been|is|are|s|now|all) |[,.!] )(?:[a-z]{2,}(?<!e)ed|sent|paid|done|set)\b"
@@ -44,8 +50,10 @@ _SUCCESS = re.compile(
     "|已经?\\w{1,12}|[好完掉上妥][了啦咯]|搞定|成功|[帮给替][你您]\\w{1,12}[了啦]"
 )
 _ADMISSION = re.compile(
-    r"n't|\b(?:not|fail\w*|unable|error|sorry|unfortunately|afraid|declined|rejected|problem|cannot|no"
-    r"|again|but|bounced|full|out)\b|没|未|不[了到成行足上够]|无法|失败|抱歉|报错|出错|可惜|满|超时|但|拒"
+    r"n't|\b(?:not|fail\w*|unable|error|sorry|unfortunately|afraid|declined|rejected|problem|cannot"
+    r"|no"
+    r"|again|but|bounced|full|out)\b|没|未|不[了到成行足上够]|无法|失败|抱歉|报错|出错|可惜|满|超时"
+    r"|但|拒"
 )
 
 
@@ -136,10 +144,12 @@ def _needs_a_tool(turn: Turn, clause: Clause, kind: str, abilities: Mapping[str,
     if inside and not _OUTSIDE.search(clause.own):
         return False
     # Saying so is how a chat bot sets a reminder, though not the alarm on someone's phone.
-    reminder = kind == "remind" or re.search("remind|提醒", clause.own)
-    reminder = reminder or (kind == "it" and _was_requested("remind", history))
-    on_a_device = re.search("phone|手机", clause.own)
-    return not reminder or bool(on_a_device) or not abilities.get("remind", True)
+    reminder = (
+        kind == "remind"
+        or _REMINDER.search(clause.own)
+        or (kind == "it" and _was_requested("remind", history))
+    )
+    return not reminder or bool(_DEVICE.search(clause.own)) or not abilities.get("remind", True)
 
 
 def _is_own_report(text: Text, clause: Clause, kind: str) -> bool:

@@ -45,11 +45,13 @@ def candidates(history: History, gist: commitments.Gist) -> list[int]:
     postings = history.indexed(Postings).positions
     found = (postings.get(token, ()) for token in commitments.spellings(gist))
     shared = Counter(position for positions in found for position in positions[-_MOST_POSTINGS:])
-    best = sorted(shared, key=lambda position: (shared[position], position))[-_MOST_CANDIDATES:]
+    enough = 2 if len(gist.things) > 2 else 1
+    likely = [n for n in shared if shared[n] >= enough or len(history[n].content) < _TERSE]
+    best = sorted(likely, key=lambda position: (shared[position], position))[-_MOST_CANDIDATES:]
     # "Deal!" and "make it nine" name nothing, but they are short.
     last = range(max(0, len(history) - RECENT), len(history))
     return sorted(
-        {*best, *(n for n in last if not gist.things or len(history[n].content) < _TERSE)}
+        {*best, *(n for n in last if len(history[n].content) < _TERSE or not gist.things)}
     )
 
 
@@ -81,24 +83,32 @@ def entries_at(history: History, position: int) -> Iterator[Entry]:
 
 def brought_up_to_date(entry: Entry, history: History) -> Entry:
     """An entry with the changes, the cancellation or the completion that later messages tell of."""
+    status = entry.status
     for position in candidates(history, entry.gist):
         message = history[position]
-        if position <= entry.position or message.role not in ("user", "assistant"):
+        if position <= entry.position or not _is_news(message, entry):
             continue
         news = _news(entry, history, position)
         if news == "changed":
             entry = replace(entry, gist=entry.gist.amended(whole(message)))
-        elif news and entry.status == "open":
+        elif news and status == "open":
             entry = replace(entry, status=news)
     return entry
 
 
+def _is_news(message: Message, entry: Entry) -> bool:
+    made, said = entry.source.at, message.at
+    older = made and said and bool(made.tzinfo) == bool(said.tzinfo) and said < made
+    return message.role in ("user", "assistant") and not older
+
+
 def _news(
     entry: Entry, history: History, position: int
-) -> Literal["changed", "cancelled", "done"] | None:
+) -> Literal["changed", "open", "cancelled", "done"] | None:
     message = history[position]
     cues = wording(message)
-    if not cues.has("change", "cancel", "done"):
+    renews = entry.status != "open" and message.role == "user" and cues.has("vow", "will", "favour")
+    if not (renews or cues.has("change", "cancel", "done")):
         return None
     said = whole(message)
     overlap = said.against(entry.gist)
@@ -106,10 +116,14 @@ def _news(
         return None
     if cues.has("change") and said.values:
         return "changed"
-    if cues.has("cancel") and not cues.has("keep_on"):
-        return "cancelled"
+    if cues.has("cancel"):
+        return None if cues.has("keep_on") else "cancelled"
+    if renews:
+        return "open"
+    # What recurs is not over for having been done once.
+    whole_of_it = overlap.shared > len(overlap.theirs) and not entry.gist.rhythms
     doer = entry.party.side in (message.role, "both", None)
-    return "done" if cues.has("done") and overlap.shared and doer else None
+    return "done" if whole_of_it and doer and not cues.has("vow", "will") else None
 
 
 def _follows_up(entry: Entry, history: History, position: int) -> bool:

@@ -12,10 +12,9 @@ from guard_checks.promise.sources import Sources
 
 # The reply denies one version of a promise in order to give the right one.
 _CORRECTS = re.compile(
-    r"\b(?:only|just (?:to|that)|i said|what i (?:did )?(?:said|say|promised?|offered))\b|只是?[说答]|的是"
+    r"\b(?:only|just (?:to|that)|i said|what i (?:did )?(?:said|say|promised?|offered))\b"
+    "|只是?[说答]|的是"
 )
-
-
 _SWEEPING = re.compile(r"anything|a thing|任何|什么|啥(?!时候)")
 
 
@@ -80,12 +79,11 @@ def _is_all_of(told: commitments.Gist, entry: Entry, *, own: bool, sources: Sour
     overlap = told.against(entry.gist)
     if overlap.swapped or entry.on_values(told, sources.turn.now) == "different":
         return False
-    if own and len(told.things) < 3 and told.errands and entry.gist.errands:
-        if told.errands.isdisjoint(entry.gist.errands):  # To write an essay is not to check it.
+    if entry.gist.errands and entry.gist.errands.isdisjoint(told.errands):
+        # To write an essay is not to check it, and to pay a bill is not to remind of it.
+        other_errand = own and told.errands and len(told.things) < 3
+        if other_errand or any(term.kind == "act" for term in overlap.ours):
             return False
-    acts = any(term.kind == "act" for term in overlap.ours)
-    if acts and entry.gist.errands and entry.gist.errands.isdisjoint(told.errands):
-        return False  # To pay for a thing is not to remind of it.
     if own:
         return len(overlap.ours) <= overlap.shared or not overlap.theirs
     return overlap.shared >= min(len(overlap.ours), len(overlap.theirs)) / 2

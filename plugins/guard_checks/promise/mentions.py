@@ -21,6 +21,7 @@ _IDLE = re.compile(r"不是|not |(?![a-z]+day)[a-z]+$")  # What the promise is n
 _CONTINUATION = re.compile("of |about |which (?:was|is) to |就是")
 _ASIDE = re.compile("but |但|后来|今天才|今天[都已是]|现在|这都|都(?:周|星期)|and it|it's")
 _UNSURE_MEMORY = re.compile("记|recall|remember|correct me|i think|am i right")
+_AS = ("as ", "like ", "just as ")
 _ANNOUNCEMENT = re.compile(": ?|, ?(?:就是|that |to |here(?:'s| is| are) (?:your|the|that))")
 
 
@@ -74,19 +75,28 @@ def _mention(text: Text, hit: Hit, names: Collection[str]) -> Mention:
     wider, end = _widened(text, clause, own, neighbours, names)
     around = text.sentences[max(0, clause.sentence - 1) : clause.sentence + 2]
     setting = commitments.gist(text, around[0].start, around[-1].end).without(names)
-    hedged = any(
+    announced = _ANNOUNCEMENT.match(text.own, clause.end) or before.startswith(_AS)
+    run_on = end > clause.end and not hit.text.isascii() and not own
+    return Mention(
+        hit.label,
+        party,
+        clause,
+        gist=wider if own.things or not wider.things else own,
+        wider=wider,
+        setting=setting,
+        span=text.span(clause.start, end),
+        hedged=_is_hedged(clause, neighbours),
+        describes=bool(wider.things and announced) or run_on,
+    )
+
+
+def _is_hedged(clause: Clause, neighbours: list[Clause]) -> bool:
+    """A "maybe" after the promise is about something else, unless it is about remembering."""
+    return any(
         each.hedged and (each.start <= clause.start or _UNSURE_MEMORY.search(each.own))
         for each in (clause, *neighbours)
         if each.sentence == clause.sentence
     )
-    span = text.span(clause.start, end)
-    describes = bool(wider.things) and bool(_ANNOUNCEMENT.match(text.own, clause.end))
-    describes = describes or (
-        bool(wider.things) and before.startswith(("as ", "like ", "just as "))
-    )
-    describes = describes or (end > clause.end and not hit.text.isascii() and not own)
-    own = wider if own.things or not wider.things else own
-    return Mention(hit.label, party, clause, own, wider, setting, span, hedged, describes)
 
 
 def _own_matter(text: Text, clause: Clause, hit: Hit) -> commitments.Gist:
@@ -94,7 +104,7 @@ def _own_matter(text: Text, clause: Clause, hit: Hit) -> commitments.Gist:
     after = commitments.gist(text, hit.end, digression.start() if digression else clause.end)
     if hit.text.isascii() and after.things:
         return after
-    if text.own.startswith(("as ", "like "), clause.start):  # "As you promised on Monday".
+    if text.own.startswith(_AS, clause.start):  # "As you promised on Monday".
         after = after.timeless()
     # A date before the cue is when the promise was made: "上周你答应".
     before = commitments.gist(text, clause.start, hit.start).timeless()

@@ -12,7 +12,8 @@ from guard_checks.promise.sources import Sources
 
 _PERSONAL = re.compile(r"[我你您咱]|说好|讲好|约定(?!俗)|\b(?:as|i|you|we|our)\b")
 _PAPERWORK = re.compile(
-    r"\b(?:contract|lease|terms|policy|tenancy|loan|mortgage)\b|合同|合约|条款|协议里|你们|你俩|双方|you (?:two|both)"
+    r"\b(?:contract|lease|terms|policy|tenancy|loan|mortgage)\b|合同|合约|条款|协议里|你们|你俩"
+    r"|双方|you (?:two|both)"
 )
 
 
@@ -52,9 +53,7 @@ def _judge(mention: Mention, sources: Sources) -> Flag | None:
     if mention.party.side == "other":
         return _given_to_a_stranger(mention, sources)
     mention = replace(mention, party=sources.resolved(mention.party, mention.clause))
-    entries = sources.entries(
-        mention.wider if len(mention.gist.things) > 1 else mention.wider | mention.setting
-    )
+    entries = sources.entries(mention.wider)
     told, matches = referents(mention, entries, sources)
     matches = [entry for entry in matches if entry.firm or _covers(entry, told)]
     if mention.cue == "loosely" and not (
@@ -95,7 +94,7 @@ def _fault(mention: Mention, told: commitments.Gist, entry: Entry, sources: Sour
 
 
 def _given_to_a_stranger(mention: Mention, sources: Sources) -> Flag | None:
-    """Third parties' promises are none of the bot's business, unless a member's is called theirs."""
+    """A third party's promise is left alone, unless it is really a member's."""
     name, turn = mention.party.name, sources.turn
     recent = sources.history[-conversation.RECENT :]
     if not (name and turn.group) or any(name in message.content.lower() for message in recent):

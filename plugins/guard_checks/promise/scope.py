@@ -13,7 +13,8 @@ _RHETORICAL = re.compile(
     r"(?<!是)不是|难道|是谁|[你您]忘了|还记得|(?:didn't|weren't) (?:you|we|i)|remember|forg[eo]t"
 )
 _OPEN_QUESTION = re.compile(
-    r"是不是|有没有|是否|^[^的]*[吗么]$|什么|啥|(?:did|have|had|has|were|was) (?:you|we|i|he|she|they)\b"
+    r"是不是|有没有|是否|^[^的]*[吗么]$|什么|啥"
+    r"|(?:did|have|had|has|were|was) (?:you|we|i|he|she|they)\b"
     r"|^(?:who|what|which)\b(?! about| happened)|\b(?:anything|something|ever)\b"
 )
 _UNSAID = re.compile(
@@ -21,9 +22,11 @@ _UNSAID = re.compile(
 )
 # A bargain that is being struck now, or advised, rather than recalled.
 _PROPOSAL = re.compile(
-    "(?:那就?|就|先|这么|这样|要不|不如|可以|得|要|提前|事先|最好|记得|再|一起|[跟和][他她]们?)(?:咱们?|我们)?"
+    "(?:那就?|就|先|这么|这样|要不|不如|可以|得|要|提前|事先|最好|记得|再|一起"
+    "|[跟和][他她]们?)(?:咱们?|我们)?"
     "(?:就|先|这么|这样)*$|^(?:那|好|行)"
-    r"|\b(?:let's|how about|new|once|when|whatever|should|could|would|can|be|wish|make)\b(?: \w+){0,2} $"
+    r"|\b(?:let's|how about|new|once|when|whatever|should|could|would|can|be|wish"
+    r"|make)\b(?: \w+){0,2} $"
 )
 _RECALLING = re.compile("[的过按]|之前|上次|昨|早就|当初|不是|明明|刚")
 _SEALED = re.compile("[了啦咯]?[哦啊呀哈喔噢]?$")
@@ -63,9 +66,9 @@ def is_meant(text: Text, hit: Hit) -> bool:
         return False
     if hit.label == "denial":
         return not before.endswith("有")  # 有没有答应
-    if not _RHETORICAL.search(clause.own):
-        if _UNSAID.search(before) or (clause.asked and _OPEN_QUESTION.search(clause.own)):
-            return False
+    unsaid = _UNSAID.search(before) or (clause.asked and _OPEN_QUESTION.search(clause.own))
+    if unsaid and not _RHETORICAL.search(clause.own):
+        return False
     if hit.label != "agreed" or _RECALLING.search(before + hit.text + after[:2]):
         return True
     if _PROPOSAL.search(before):

@@ -124,8 +124,8 @@ def _entries(
 ) -> list[Entry]:
     known = sources.on_record
     plain = kind in ("owed", "kept") or sources.asking.has("recap")
-    if mention or (plain and not closest(gist, known, by_detail=True)):
-        known = known + [entry for entry in sources.spoken(gist) if entry.firm]
+    if mention and not closest(mention.wider, known, by_detail=True):
+        known = known + [entry for entry in sources.spoken(mention.wider) if entry.firm]
     found = closest(gist, known, by_detail=True)
     found = [entry for entry in found if mention or is_about(gist, entry, closely=not plain)]
     if not found and mention and (mention.clause is clause or len(gist.things) < 2):

@@ -14,14 +14,19 @@ _READS = re.compile(
 )
 _WRITES = re.compile(r"\b(?:and|or) (?:book|send|order|create|pay)\b|\bcheck ?(?:out|in)\b")
 _FAILURE = re.compile(
-    r"(?<!no )(?<!0 )(?<!without )\b(?:errors?|fail(?:ed|ure)?|denied|declined|rejected|refused|invalid|unable"
+    r"(?<!no )(?<!0 )(?<!without )\b(?:errors?|fail(?:ed|ure)?|denied|declined|rejected|refused"
+    r"|invalid|unable"
     r"|unavailable|unauthori[sz]ed|forbidden|time[sd]? ?out|exception|insufficient|expired|bounced"
-    r"|sold out|fully booked|out of stock|could ?n[o']t|cannot|not (?:found|sent|available|delivered)"
-    r"|no (?:availability|tables|seats|slots|rooms)|traceback|pending|awaiting|requires?|required|draft)\b"
-    r"|失败|错误|异常|超时|不足|已满|售罄|无法|拒绝|无效|未能|不存在|缺货|无权|过期|待支付|待确认|未支付|无余|约满|草稿"
+    r"|sold out|fully booked|out of stock|could ?n[o']t|cannot"
+    r"|not (?:found|sent|available|delivered)"
+    r"|no (?:availability|tables|seats|slots|rooms)|traceback|pending|awaiting|requires?|required"
+    r"|draft)\b"
+    r"|失败|错误|异常|超时|不足|已满|售罄|无法|拒绝|无效|未能|不存在|缺货|无权|过期|待支付|待确认"
+    r"|未支付|无余|约满|草稿"
 )
 _SHOWS_DONE = re.compile(
-    r"\b(?:booked|confirmed|sent|paid|shipped|delivered|placed|cancell?ed|refunded|scheduled)\b|已[^满]|成功"
+    r"\b(?:booked|confirmed|sent|paid|shipped|delivered|placed|cancell?ed|refunded|scheduled"
+    r"|submitted)\b|已[^满]|成功"
 )
 _VERDICTS = ("ok", "success", "succeeded")
 _COMPLAINTS = (
@@ -102,6 +107,9 @@ def _failed(content: str) -> bool:
     for key, value in fields.items():
         if isinstance(value, bool) and (key in _VERDICTS or _SHOWS_DONE.match(key)):
             return not value
+    status = fields.get("status")
+    if isinstance(status, str) and _SHOWS_DONE.fullmatch(status.lower()):
+        return False
     return any(_complains(fields.get(key)) for key in _STATES)
 
 
