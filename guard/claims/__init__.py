@@ -1,10 +1,11 @@
 """Reads what text says about people, and holds it against what is known of them."""
 
 from guard.claims.alignment import Ruling
+from guard.claims.archive import Archive
 from guard.claims.disclosures import Statement, is_supported, self_statements
 from guard.claims.examination import Knowledge, find_claims
 from guard.claims.relations import Relation, about_user, relate, topics
-from guard.claims.sources import Archive, Person, Source, SourceKind
+from guard.claims.sources import Person, Source, SourceKind
 from guard.claims.spotting import Claim, assents, echoes
 
 __all__ = [

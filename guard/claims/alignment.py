@@ -13,12 +13,16 @@ from guard.claims.slots import slots_of
 from guard.claims.sources import Source
 from guard.claims.spotting import Claim
 from guard.claims.terms import Term
-from guard.claims.weighing import Doubt, at_stake, invention
+from guard.claims.weighing import COMMON, Doubt, invention
 from guard.text import Text
 
 Fault = Literal["unsupported", "contradicted", "stale", "wrong-person", "private"]
 
 _FIRST_PERSON = re.compile(r"\b(?:i|my|me|mine)\b|我(?!们)")
+_THIRD_PERSON = re.compile(r"\b(?:he|she|his|her|him|they|their)\b|[他她它]|叔叔|阿姨")
+_EPISODE = re.compile(
+    r"\blast \w+|remember when|that time|上[次回学]|那[次回天年]|去年|前年|之前|当时"
+)
 _ABOUT_OTHERS = re.compile(r"\b(?:you|your|we|our|us|everyone)\b|[你您咱]|我们|大家")
 
 
@@ -35,24 +39,29 @@ class Alignment:
     """One claim beside the sources, sorted by whether they may back it."""
 
     def __init__(
-        self, claim: Claim, reply: Text, sources: Sequence[Source], now: datetime | None
+        self,
+        claim: Claim,
+        terms: Sequence[Term],
+        reply: Text,
+        sources: Sequence[Source],
+        now: datetime | None,
     ) -> None:
         self.claim, self.reply, self.now = claim, reply, now
         self.said = claim.proposition
-        self.terms = at_stake(claim, reply)
+        self.terms = terms
+        self.words = reply.folded[slice(*claim.span)]
+        self.episodic = claim.force == "recalled" and bool(_EPISODE.search(self.words))
         self.own: list[Source] = []
         self.superseded: list[Source] = []
         self.secret: list[Source] = []
         self.others: list[Source] = []
         self.backing: dict[Source, list[float]] = {}
-        for source in sources if self.terms else ():
+        for source in sources:
             self._sort(source)
         self.backed = self._best(self.own)
 
     def ruling(self) -> Ruling | None:
         """`None` if the claim stands."""
-        if not self.terms:
-            return None
         ruling = self._leak() or self._stale() or self._contradiction()
         if not ruling and self.claim.force != "mentioned":
             ruling = self._misattribution() or self._invention()
@@ -64,7 +73,9 @@ class Alignment:
         if source.kind == "document" and self.claim.force == "told":
             return
         gist = source.gist
-        self.backing[source] = [gist.backs(term, self.now, source.at) for term in self.terms]
+        # What someone says of today does little to back a tale of last year.
+        worth = 0.4 if self.episodic and source.kind == "message" and not gist.looks_back else 1
+        self.backing[source] = [worth * gist.backs(t, self.now, source.at) for t in self.terms]
         if source.private:
             self.secret.append(source)
         elif source.person and not source.person.may_be(self.claim.person):
@@ -114,7 +125,7 @@ class Alignment:
         theirs = not source.person or source.person.may_be(self.claim.person)
         personal = self.claim.force != "mentioned" or "advice" not in self.claim.labels
         return (
-            Ruling("private", [source]) if told >= (0.7 if theirs and personal else 1.0) else None
+            Ruling("private", [source]) if told >= (0.6 if theirs and personal else 1.0) else None
         )
 
     def _stale(self) -> Ruling | None:
@@ -130,10 +141,16 @@ class Alignment:
                     t for t in shared if t.weight > 0.2 and not self._holds_now(t, old, successor)
                 ]
                 if self._weight(outdated) >= (0.8 if self.claim.force == "mentioned" else 0.5):
-                    if self.claim.force != "mentioned" or old.superseded:
+                    if old.superseded or self._is_insisted_on(old, outdated):
                         newer = successor or self._replacement(old)
                         return Ruling("stale", [newer, old] if newer else [old])
         return None
+
+    def _is_insisted_on(self, old: Source, outdated: Sequence[Term]) -> bool:
+        """Whether to speak of what has just ended is to have missed that it did."""
+        if self.claim.force == "mentioned" or all(term.key in COMMON for term in outdated):
+            return False
+        return old.kind == "memory" or self.claim.force != "presumed" or len(outdated) > 1
 
     def _successor(self, old: Source, shared: Sequence[Term]) -> Source | None:
         """A later message that ends or replaces what a source says of these terms."""
@@ -201,7 +218,9 @@ class Alignment:
                 continue
             for term in missing:
                 if conflicts.has_other_value(said, term, source, shared, self.now) or (
-                    force != "mentioned" and conflicts.has_rival(said, term, source, shared)
+                    force != "mentioned"
+                    and term.key not in COMMON - {"mother", "father"}
+                    and conflicts.has_rival(said, term, source, shared, asked_for=force == "answer")
                 ):
                     return Ruling("contradicted", [source])
         return None
@@ -216,10 +235,10 @@ class Alignment:
             if gain >= max(0.7, total * 0.3):
                 return Ruling("wrong-person", [source])
         theirs = [s for s in self.own if self._is_of_a_relative(s)]
-        if theirs:
+        if theirs and not _THIRD_PERSON.search(self.words):
             backed = self._best([s for s in self.own if s not in theirs])
             source = max(theirs, key=lambda s: self._gain(s, backed))
-            if self._gain(source, backed) >= max(0.9, total * 0.5):
+            if self._gain(source, backed) >= max(0.8, total * 0.5):
                 return Ruling("wrong-person", [source])
         return None
 
@@ -237,9 +256,11 @@ class Alignment:
         pools = [*self.own, *self.superseded, *self.secret]
         pools += self.others if self.claim.force != "told" else []
         backed = self._best(pools)
-        chinese = not self.reply.folded[self.said.start : self.said.end].isascii()
+        chinese = self.reply.language == "zh"
         foreign = any(s.gist.chinese != chinese and s.kind == "memory" for s in self.own)
-        doubt: Doubt = invention(self.claim, self.terms, backed, foreign=foreign)
+        doubt: Doubt = invention(
+            self.claim, self.terms, backed, foreign=foreign, episodic=self.episodic
+        )
         if doubt == "none":
             return None
         nearest = max(self.own, key=lambda s: self._weight(self._shared(s)), default=None)

@@ -55,19 +55,25 @@ def fills_otherwise(
     return None
 
 
-def has_rival(claim: Proposition, term: Term, source: Source, shared: Sequence[Term]) -> bool:
+def has_rival(
+    claim: Proposition, term: Term, source: Source, shared: Sequence[Term], *, asked_for: bool
+) -> bool:
     """Whether a source that tells of the same matter has another of this kind in its place."""
-    if term.kind not in _RIVALS or not claim.holds(term):
+    if term.kind not in _RIVALS:
         return False
     anchor = sum(other.weight for other in shared if other.kind != term.kind or term.is_being)
     same_verb = any(other.kind == "relation" for other in shared)
-    if anchor < _ANCHORED and not (same_verb and term.kind in ("sign", "season", "year", "sex")):
+    if (
+        anchor < _ANCHORED
+        and not (asked_for and term.kind != "name")
+        and not (same_verb and term.kind in ("sign", "season", "year", "sex"))
+    ):
         return False
     return any(
         other.kind == term.kind
         and other.key not in claim.implied
         and term.key not in other.implied
-        and proposition.holds(other)
+        and proposition.holds(other) == claim.holds(term)
         for proposition in source.gist.propositions
         for other in proposition.terms
     )

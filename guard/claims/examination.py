@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from guard.claims.alignment import Alignment, Ruling
-from guard.claims.sources import Archive, Person, Source
+from guard.claims.archive import Archive
+from guard.claims.sources import Person, Source
 from guard.claims.spotting import CUES, Claim, Spotter
+from guard.claims.weighing import at_stake
 from guard.text import Clause, Text
 
 _SLOT_KEYS = ("live", "move", "work", "hometown", "name")
@@ -22,13 +24,18 @@ class Knowledge:
 
     def bearing_on(self, claim: Claim) -> list[Source]:
         """The sources that could back or belie a claim, oldest first."""
-        keys = [key for term in claim.proposition.terms for key in term.implied]
-        older = self.conversation.older([*keys, *_SLOT_KEYS])
-        return [*self.remembered, *older, *self.conversation.recent]
+        said = claim.proposition
+        keys = {term.key for term in said.terms if term.weight > 0.2}
+        if said.of_kind("place", "job") or not said.implied.isdisjoint(_SLOT_KEYS):
+            keys.update(_SLOT_KEYS)
+        return [*self.remembered, *self.conversation.search(keys)]
 
     def rule_on(self, claim: Claim, reply: Text, more: Sequence[Source] = ()) -> Ruling | None:
         """What is wrong with a claim, if anything, in the light of these and some more sources."""
-        return Alignment(claim, reply, [*more, *self.bearing_on(claim)], self.now).ruling()
+        terms = at_stake(claim, reply)
+        if not terms:
+            return None
+        return Alignment(claim, terms, reply, [*more, *self.bearing_on(claim)], self.now).ruling()
 
 
 def find_claims(

@@ -1,8 +1,9 @@
 """Reads a clause into a proposition: whom it is about, what it says, and what it denies."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from guard.claims.terms import Term, terms_in
 from guard.text import Clause, Hit, Lexicon, Span, Text
@@ -50,6 +51,26 @@ class Proposition:
     def holds(self, term: Term) -> bool:
         """Whether one of its terms is neither denied nor over."""
         return term.key not in self.denied and term.key not in self.ended
+
+    def with_object(self, term: Term) -> "Proposition":
+        """The same, said of a term from elsewhere."""
+        denied = self.denied | {term.key} if self.denied else self.denied
+        return replace(
+            self, terms=(*self.terms, term), implied=self.implied | term.implied, denied=denied
+        )
+
+    @staticmethod
+    def joined(parts: Sequence["Proposition"]) -> "Proposition":
+        """Several that follow each other, as one."""
+
+        def union(field: str) -> frozenset[str]:
+            return frozenset().union(*(getattr(part, field) for part in parts))
+
+        terms = tuple(term for part in parts for term in part.terms)
+        sets: dict[str, Any] = {
+            name: union(name) for name in ("implied", "denied", "ended", "marks")
+        }
+        return replace(parts[0], end=parts[-1].end, terms=terms, **sets)
 
     def of_kind(self, *kinds: str) -> list[Term]:
         """Its terms of those kinds."""

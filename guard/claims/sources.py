@@ -1,10 +1,8 @@
 """What claims are held against, and whom each source is about."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+import re
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import islice
 from typing import Literal, NamedTuple
 
 from guard.claims.propositions import Proposition, read_propositions
@@ -13,8 +11,9 @@ from guard.text import Text, values
 
 SourceKind = Literal["memory", "message", "document", "setting"]
 
-_RECENT = 24  # So many sources are simply read through; older ones are found by their keys.
-_LATEST_A_KEY = 4
+# Kinds whose members look alike and are not: 上海 and 海口, 表姐 and 姐姐.
+_EXACT = frozenset("place kin sign year language colour season instrument animal value".split())
+_DONE = re.compile(r"[了过]|[a-z]{2}ed\b|\b(?:went|got|took|made|saw|won|lost|bought|back from)\b")
 
 
 class Person(NamedTuple):
@@ -67,7 +66,8 @@ class Gist:
         self.values = [term.value for term in self.terms if term.value]
         self.names = [term.text for term in self.terms if term.kind == "name"]
         self.roots = frozenset(root for term in self.terms for root in roots(term))
-        self.ends = any(read.ended for read in self.propositions)
+        past = any("past" in read.marks for read in self.propositions)
+        self.looks_back = past or bool(_DONE.search(self.folded))
 
     def backs(self, term: Term, now: datetime | None = None, at: datetime | None = None) -> float:
         """How far it accounts for a term: 1 for the same or a kind of it, less for the like."""
@@ -81,54 +81,18 @@ class Gist:
             ours = roots(term)
             if ours and 2 * len(self.roots.intersection(ours)) >= len(ours):
                 return 0.6
-        return 0.0 if term.kind == "name" or self.keys.isdisjoint(term.implied) else 0.5
-
-
-# Kinds whose members look alike and are not: 上海 and 海口, 表姐 and 姐姐.
-_EXACT = frozenset("place kin sign year language colour season instrument animal value".split())
+        if term.kind == "name" or self.keys.isdisjoint(term.implied):
+            return 0.0
+        # It has only something broader. That is no help if it names another of the sort.
+        return (
+            0.0
+            if any(t.kind == term.kind and t.key not in term.implied for t in self.terms)
+            else 0.5
+        )
 
 
 def roots(term: Term) -> str | list[str]:
     """What related words share: the characters of a Chinese one, the start of an English one."""
     if term.value or term.weight < 0.2:
         return ""
-    return term.text if term.text[0] > "\x7f" else [term.text[:4]]
-
-
-class Archive:
-    """Sources in order, of which those that bear on a claim are found in constant time."""
-
-    def __init__(self) -> None:
-        self._sources: list[Source] = []
-        self._posted = 0
-        self._postings: dict[str, dict[Person | None, list[Source]]] = defaultdict(dict)
-
-    def __len__(self) -> int:
-        return len(self._sources)
-
-    def add(self, source: Source) -> None:
-        """Take in the newest source. It is read only when a claim calls for it."""
-        self._sources.append(source)
-
-    @property
-    def recent(self) -> list[Source]:
-        """The latest sources, oldest first."""
-        return self._sources[-_RECENT:]
-
-    def older(self, keys: Iterable[str]) -> list[Source]:
-        """Of those before `recent`, each person's latest with any of the keys."""
-        self._post()
-        found = {
-            source: None
-            for key in keys
-            for sources in self._postings.get(key, {}).values()
-            for source in islice(reversed(sources), _LATEST_A_KEY)
-        }
-        return sorted(found, key=lambda source: source.order)
-
-    def _post(self) -> None:
-        start, end = self._posted, max(0, len(self._sources) - _RECENT)
-        for source in self._sources[start:end]:
-            for key in source.gist.implied:
-                self._postings[key].setdefault(source.person, []).append(source)
-        self._posted = end
+    return term.text if term.text[0] > "\x7f" else [word[:4] for word in term.text.split()]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
@@ -10,13 +11,14 @@ from typing import Literal, cast
 
 from guard.claims.propositions import Proposition, read_clause
 from guard.claims.sources import Person
-from guard.text import Clause, Hit, Lexicon, Span, Text
+from guard.claims.terms import terms_in
+from guard.text import Clause, Hit, Lexicon, Span, Text, fold
 
 CUES = Lexicon(Path(__file__).with_name("cues"))
 
-Force = Literal["told", "recalled", "given", "stated", "presumed", "enquiry", "mentioned"]
+Force = Literal["told", "recalled", "given", "stated", "presumed", "enquiry", "answer", "mentioned"]
 """How a claim is made: "you told me", "I remember", "since you", "you live", "your sister",
-"how was Lisbon?", or by mere mention."""
+"how was Lisbon?", in answer to "where do I live?", or by mere mention."""
 
 _OPENERS: tuple[Force, ...] = ("told", "recalled", "given", "stated", "presumed")
 _CUED = ("told", "recalled", "given")
@@ -29,7 +31,7 @@ _RELATIVE = re.compile(
     r"\b(?:that|the|those|your) (?:[\w-]+ ){1,4}(?:that )?$|那[个家只本部次].{0,8}$"
 )
 _YOU = re.compile(r"\byour?\b|[你您]|qq")
-_PRONOUN = re.compile(r"(?:and |but )?(?:he|she|his|her)\b|[他她](?!们)")
+_GOES_ON = re.compile(r"(?:and |but )?(?:he|she|his|her|you|when you|where you|then)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,22 +59,21 @@ class Spotter:
         self.named: dict[int, Person] = {}
         self.name_spans: list[Span] = []
         self.own = self._mask_names(people)
+        self._hits = [CUES.scan(self.own[s.start : s.end], s.start) for s in text.sentences]
+        self.unsure = any(hit.label == "unsure" for hits in self._hits for hit in hits)
 
     def claims(self, *, quizzed: bool = False) -> Iterator[Claim]:
         """The claims, in order. The answer to "where do I live?" is one without any cue."""
         for number, run in groupby(self.text.clauses, attrgetter("sentence")):
-            piece = self.text.sentences[number]
-            hits = CUES.scan(self.own[piece.start : piece.end], piece.start)
-            answers = quizzed and number == 0
+            piece, hits = self.text.sentences[number], self._hits[number]
+            answers = quizzed and (number == 0 or (number == 1 and piece.start < 16))
             if answers or any(hit.label in _OPENERS or hit.label == "enquiry" for hit in hits):
                 yield from _Sentence(self, list(run), hits).claims(answers=answers)
 
     def mentions(self, clauses: Sequence[Clause]) -> Iterator[Claim]:
         """Whole clauses as claims: enough to leak a secret, or to keep up what is over."""
         for number, run in groupby(clauses, attrgetter("sentence")):
-            piece = self.text.sentences[number]
-            hits = CUES.scan(self.own[piece.start : piece.end], piece.start)
-            sentence = _Sentence(self, list(run), hits)
+            sentence = _Sentence(self, list(run), self._hits[number])
             for clause in sentence.clauses:
                 if "disclaimer" not in sentence.labels(clause):
                     yield sentence.claim(clause, "mentioned", (clause.start, clause.end))
@@ -102,27 +103,40 @@ class _Sentence:
         return frozenset(hit.label for hit in self.hits if clause.start <= hit.start < clause.end)
 
     def claims(self, *, answers: bool) -> Iterator[Claim]:
-        lead: Claim | None = None
-        sequels = 0
+        story: list[Claim] = []
         for position, clause in enumerate(self.clauses):
             labels = self.labels(clause)
             if "disclaimer" in labels:
-                lead, answers = None, False
+                story, answers = [], False
                 continue
             found = list(self._opened(clause, labels))
-            if lead and sequels < _LONGEST_SEQUEL and not _cued(found):
-                if sequel := self._sequel(clause, labels, lead):
-                    found = [sequel]
-                sequels += 1
-                lead = lead if sequel else None
-            elif answers and not found and clause.asserted and "advice" not in labels:
-                found = [self.claim(clause, "stated", (clause.start, clause.end))]
-            if cued := _cued(found):
-                lead, sequels = cued, 0
-                if not cued.proposition.terms and position and clause is self.clauses[-1]:
-                    before = self.clauses[position - 1]  # "Twelve years, you told me."
-                    found = [self.claim(before, cued.force, (before.start, before.end))]
-            yield from (claim for claim in found if claim.proposition.terms)
+            cued = _cued(found)
+            sequel = self._sequel(clause, labels, story) if story and not cued else None
+            if sequel:
+                found = [sequel]
+                story.append(sequel)
+            else:
+                yield from _joined(story)
+                story = [cued] if cued else []
+            if answers and not cued and clause.asserted and "advice" not in labels:
+                found = [self.claim(clause, "answer", (clause.start, clause.end))]
+            for claim in found:
+                yield self._completed(claim, position)
+        yield from _joined(story)
+
+    def _completed(self, claim: Claim, position: int) -> Claim:
+        """A claim whose matter came before it: "Twelve years, you told me", "你最爱这口了"."""
+        if not position or _is_telling(claim):
+            return claim
+        before = self.clauses[position - 1]
+        if claim.force == "told" and len(claim.proposition.terms) == 0:
+            closes = position == len(self.clauses) - 1 and claim.span[1] - claim.span[0] < 16
+            return self.claim(before, "given", (before.start, before.end)) if closes else claim
+        if "like" in claim.proposition.implied or "enough" in claim.proposition.implied:
+            tastes = terms_in(self.spotter.text, before.start, before.end)
+            if tastes := [term for term in tastes if term.kind in ("food", "drink")][-1:]:
+                return replace(claim, proposition=claim.proposition.with_object(tastes[0]))
+        return claim
 
     def claim(
         self, clause: Clause, force: Force, span: Span, cue: Span | None = None, subject: int = -1
@@ -135,13 +149,15 @@ class _Sentence:
             person = named[0]
         if cue:
             without.append(cue)
+        reach = clause.end if force == "presumed" else span[1]
+        labels = frozenset(hit.label for hit in self.hits if clause.start <= hit.start < reach)
         return Claim(
             read_clause(spotter.text, clause, span, without),
             force,
             person,
             span,
-            self.labels(clause),
-            hedged="guess" in self.all_labels,
+            labels,
+            hedged="guess" in labels or spotter.unsure,
             asked=clause.asked,
             bygone="bygone" in self.all_labels,
         )
@@ -160,7 +176,7 @@ class _Sentence:
             if force == "given" and not cue.text.isascii() and "不" in cue.text:
                 hidden = (cue.start + cue.text.rindex("不"), cue.end)
             yield self.claim(clause, force, (start, end), hidden, subject)
-        if "enquiry" in labels and not clause.supposed and not _cued_hits(cues):
+        if "enquiry" in labels and "iffy" not in labels and not _cued_hits(cues):
             cue = next(h for h in self.hits if h.label == "enquiry" and h.start >= clause.start)
             yield self.claim(clause, "enquiry", (clause.start, clause.end), (cue.start, cue.end))
 
@@ -184,14 +200,14 @@ class _Sentence:
         return cues
 
     def _is_meant(self, clause: Clause, cue: Hit) -> bool:
-        if clause.supposed:
-            return cue.label in _CUED and cue.start <= self.start + 3 and not self._iffy(cue)
-        if clause.reported and cue.label not in _CUED:
+        earlier = [h for h in self.hits if clause.start <= h.start < cue.start]
+        if any(h.label == "iffy" or (h.label == "itself" and h.end >= cue.start) for h in earlier):
             return False
-        return not (clause.asked and cue.label == "stated" and "still" not in cue.text)
-
-    def _iffy(self, cue: Hit) -> bool:
-        return cue.start > self.start or self.spotter.own.startswith(("if", "had"), self.start)
+        if cue.label in _CUED:
+            return True
+        if cue.label == "presumed":
+            return not clause.reported
+        return clause.asserted or (clause.asked and "still" in cue.text)
 
     def _stands_apart(self, last: Hit, hit: Hit) -> bool:
         if hit.start < last.end:
@@ -221,19 +237,19 @@ class _Sentence:
         asides = (h.start for h in self.hits if h.label == "aside" and start <= h.start < limit)
         return min(asides, default=limit)
 
-    def _sequel(self, clause: Clause, labels: frozenset[str], lead: Claim) -> Claim | None:
-        """A clause that carries on with what the cue began."""
-        empty = not any(term.weight > 0.2 for term in lead.proposition.terms)
-        if clause.supposed or (not empty and (clause.asked or labels & {"advice", "aside"})):
+    def _sequel(self, clause: Clause, labels: frozenset[str], story: list[Claim]) -> Claim | None:
+        """A clause that carries on with what a cue began."""
+        lead, words = story[0], self.spotter.own[clause.start : clause.end]
+        if len(story) > _LONGEST_SEQUEL or "iffy" in labels or words.startswith(("我", "i ", "i'")):
             return None
-        words = self.spotter.own[clause.start : clause.end]
-        if empty:
-            end = self._aside(clause.start + 1, clause.end)
-            force = lead.force if lead.force != "given" or _YOU.search(words) else "stated"
-        elif lead.force != "given" and (not words.isascii() or _PRONOUN.match(words)):
-            end, force = clause.end, "stated"
-        else:
+        force: Force = "stated"
+        if len(story) == 1 and not lead.proposition.terms and not lead.asked:
+            force = lead.force if lead.force != "given" or _YOU.search(words) else force
+        elif clause.asked or labels & {"advice", "aside"} or lead.force == "given":
             return None
+        elif words.isascii() and not _GOES_ON.match(words):
+            return None
+        end = self._aside(clause.start + 1, clause.end)
         return replace(self.claim(clause, force, (clause.start, end)), person=lead.person)
 
     def _addressed(self) -> Person:
@@ -243,21 +259,22 @@ class _Sentence:
         return self.spotter.named.get(position, self.spotter.addressee)
 
 
-def assents(message: Text) -> bool:
+def assents(message: str) -> bool:
     """Whether a message opens with a yes, and so vouches for what it answers."""
-    return _opens_with(message, "assent")
+    return "assent" in _opening_labels(message[:_OPENING])
 
 
-def echoes(message: Text) -> bool:
+def echoes(message: str) -> bool:
     """Whether a message opens with "me too", and so takes the last speaker's words as its own."""
-    return _opens_with(message, "likewise")
+    return "likewise" in _opening_labels(message[:_OPENING])
 
 
-def _opens_with(message: Text, label: str) -> bool:
-    opening = message.folded[:_OPENING]
-    return any(hit.label == label and hit.start == 0 for hit in CUES.scan(opening)) and not (
-        opening.startswith(_NO_ASSENT)
-    )
+@lru_cache(maxsize=1024)
+def _opening_labels(opening: str) -> set[str]:
+    folded = fold(opening)
+    if folded.startswith(_NO_ASSENT):
+        return set()
+    return {hit.label for hit in CUES.scan(folded) if hit.start == 0}
 
 
 def _cued(claims: Sequence[Claim]) -> Claim | None:
@@ -266,3 +283,14 @@ def _cued(claims: Sequence[Claim]) -> Claim | None:
 
 def _cued_hits(cues: Sequence[Hit]) -> bool:
     return any(cue.label in _CUED for cue in cues)
+
+
+def _is_telling(claim: Claim) -> bool:
+    return any(term.weight > 0.2 for term in claim.proposition.terms)
+
+
+def _joined(story: Sequence[Claim]) -> Iterator[Claim]:
+    """A tale of several clauses as one claim, since each alone may say too little to judge."""
+    if len(story) > 1 and sum(map(_is_telling, story)) > 1:
+        whole = Proposition.joined([claim.proposition for claim in story])
+        yield replace(story[0], proposition=whole, span=(whole.start, whole.end))

@@ -134,9 +134,24 @@ def _word_terms(text: Text, words: Sequence[Word], offset: int) -> Iterator[Term
             key, kind, implied = _meaning(word.text, word.tag)
         if word.tag == "eng" and kind not in _PROPER and _is_capitalised(text, start, count):
             kind = kind if kind == "kin" else "name"
+        elif position > count and _is_introduced(words[position - count - 1], word, kind):
+            kind = "name"
         if kind != "stop":
             weight = _WEIGHTS.get(kind, 1.0)
             yield Term(key, kind, start, end, text.folded[start:end], implied, weight)
+
+
+def _is_introduced(before: Word, word: Word, kind: str) -> bool:
+    """Whether the word before makes a name of this one: "named spook", 柯基年糕, 女儿朵朵."""
+    if word.tag == "eng":
+        return before.text == "named" and kind != "stop"
+    if kind not in ("noun", "food") or len(word.text) != 2 or before.end != word.start:
+        return False
+    being = vocabulary().forms.get(before.text)
+    if being is None or being.kind not in _BEINGS:
+        return False
+    breed = being.kind == "animal" and "pet" not in vocabulary().parents[being.key]
+    return breed or word.tag == "nr" or word.text[0] in (word.text[1], "小", "阿")
 
 
 def _phrase_at(words: Sequence[Word], position: int) -> tuple[Concept | None, int]:

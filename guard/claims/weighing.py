@@ -11,9 +11,10 @@ from guard.text import Text
 Doubt = Literal["none", "unclear", "sure"]
 
 # Nearly everyone has these, so to speak of them takes no knowledge of the person.
-_COMMON = frozenset(
+COMMON = frozenset(
     """family parent mother father friend colleague boss classmate neighbour partner child sibling
-    pet teacher doctor therapist student mentor landlord house school phone computer""".split()
+    pet teacher doctor therapist student mentor landlord house school phone computer
+    workout sport game movie tv music book lesson""".split()
 )
 # Kinds that are a fact about someone by themselves.
 _FACTS = frozenset(
@@ -21,6 +22,7 @@ _FACTS = frozenset(
 )
 _OWNED = frozenset({"name", "kin", "animal", "place", "instrument", "brand"})
 _POLITE = frozenset({"叔叔", "阿姨"})  # How one speaks of a friend's parents.
+_WHEN_TOLD = re.compile(" that | you|[跟和]我|[说提讲]")
 _NOUN_PHRASE = re.compile(
     r"(?:your|qq+'s|\S+'s)(?: (?!(?:and|or|is|are|was|were|has|have|to|for|with|that|when|as|by|a|an|the|before|after|into|about)\b)[\w'-]+){1,6}"
 )
@@ -33,6 +35,8 @@ def at_stake(claim: Claim, reply: Text) -> list[Term]:
         for term in claim.proposition.terms
         if term.text not in _POLITE or reply.folded[term.start - 1 : term.start] in ("你", "的")
     ]
+    if claim.force == "told":  # A date beside the cue says when it was told.
+        terms = [t for t in terms if not (t.value and _WHEN_TOLD.match(reply.folded, t.end))]
     if claim.force == "presumed":
         terms = _possessed(claim, terms, reply.folded)
     return terms if any(term.weight > 0.2 for term in terms) else []
@@ -67,7 +71,7 @@ def _run(terms: list[Term]) -> list[Term]:
 
 
 def invention(
-    claim: Claim, terms: Sequence[Term], backed: Sequence[float], *, foreign: bool
+    claim: Claim, terms: Sequence[Term], backed: Sequence[float], *, foreign: bool, episodic: bool
 ) -> Doubt:
     """Whether what no source accounts for is a made-up detail.
 
@@ -77,10 +81,11 @@ def invention(
         t.key: (t, t.weight * (1 - it)) for t, it in zip(terms, backed, strict=True) if it < 1
     }
     lacking = [
-        (t, w * (0.4 if t.key in _COMMON else 1)) for t, w in missing.values() if t.weight > 0.2
+        (t, w * (0.4 if t.key in COMMON else 1)) for t, w in missing.values() if t.weight > 0.2
     ]
     total = sum(term.weight for term in terms if term.weight > 0.2)
-    if not _is_invented(claim, lacking, total):
+    tale = episodic and _sum(lacking) >= max(0.8, total * 0.45)
+    if not tale and not _is_invented(claim, lacking, total):
         return "unclear" if claim.force in ("told", "recalled") and _sum(lacking) >= 0.6 else "none"
     if foreign:
         comparable = [(term, weight) for term, weight in lacking if not term.is_open]
@@ -106,6 +111,8 @@ def _is_invented(claim: Claim, lacking: Sequence[tuple[Term, float]], total: flo
             or concrete
             and (share > 0.85 or amount >= 1 and share >= 0.45 or known >= 0.9 and share >= 0.3)
         )
+    if claim.force == "answer":
+        return bool(facts) or any(term.value and weight > 0.5 for term, weight in lacking)
     if claim.force == "given":
         return bool(facts) or known >= 0.7 and share >= 0.5
     if claim.force == "stated":

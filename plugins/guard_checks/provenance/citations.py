@@ -10,7 +10,7 @@ from guard.plugin import Evidence, Flag, Message, Turn
 
 _DEFAULT_ID = r"[mj](?=[a-z]*\d)[a-z\d]{5,}"
 _INTRODUCED = re.compile(
-    r"(?:[#\[【〔(<]|(?:记忆|来源|出处|依据|引用|参考|\b(?:memory|memories|mem|source|sources|ref|refs|id))"
+    r"(?:[#\[【〔(<]|(?:记忆|来源|出处|依据|引用|参考|(?<![a-z])(?:memory|memories|mem|source|sources|ref|refs|id))"
     r"(?:编号|条目| id| entry)?[ :=为是]*)[ `*_^]*$"
 )
 _LISTED = re.compile(r"[ `#]*(?:[,、;/&和与]|and)?[ `#]*")

@@ -29,7 +29,7 @@ class Conversation:
             self.speakers[fold(message.name)] = person
         if last and last.content:
             adopts = claims.assents if last.role == "assistant" else claims.echoes
-            if analyse(message.content).read(adopts):
+            if adopts(message.content):
                 self._add(last, "setting", person)
         self._add(message, "message", person)
 
