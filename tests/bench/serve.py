@@ -138,7 +138,8 @@ def main():
         server, port = serving(folder)
         try:
             if options.library:
-                return asyncio.run(library(port))
+                asyncio.run(library(port))
+                return
             for language in TYPICAL:
                 asyncio.run(throughput(port, language))
             written = asyncio.run(soak(port, options.seconds))
