@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from guard.errors import GuardError
+from guard.errors import GuardError, require
 from guard.history import History
 from guard.pipeline import Verifier, verify_reply
 from guard.records import Memory, Message, Promise
@@ -12,7 +12,7 @@ from guard.turn import Signal, Turn
 from guard.verdict import Evidence, Finding, Usage, Verdict
 
 if TYPE_CHECKING:
-    from guard.chat import Attempt, Chat, Draft, Exchange, Guard, Outcome
+    from guard.chat import Attempt, Chat, Draft, Exchange, Guard, Outcome, without_reasoning
     from guard.compaction import evaluate_compaction
     from guard.ledger import TokenLedger
     from guard.memory import Recall, Store, effective_weight
@@ -45,15 +45,17 @@ __all__ = [
     "Verifier",
     "effective_weight",
     "evaluate_compaction",
+    "require",
     "roll_up_week",
     "score_signal",
     "verify_reply",
     "weekly_letter",
+    "without_reasoning",
 ]
 
 # Loaded on first use, so that a program that only verifies pays for nothing else.
 _HOMES = {
-    "guard.chat": ("Attempt", "Chat", "Draft", "Exchange", "Guard", "Outcome"),
+    "guard.chat": ("Attempt", "Chat", "Draft", "Exchange", "Guard", "Outcome", "without_reasoning"),
     "guard.compaction": ("evaluate_compaction",),
     "guard.ledger": ("TokenLedger",),
     "guard.memory": ("Recall", "Store", "effective_weight"),

@@ -39,7 +39,8 @@ def find_parrot(turn: Turn) -> Flag | None:
         return None
     if cues_in(turn.asked) & {"revise", "again", "drill", "read_back"} or turn.commissioned:
         return None
-    if "read_back" in cues_in(turn.text) or _answers(turn):
+    after_tool = turn.history is not None and any(m.role == "tool" for m in turn.history[-1:])
+    if after_tool or "read_back" in cues_in(turn.text) or _answers(turn):
         return None
     return Flag("repetition/parrot", reply.span(0, len(reply.line)), [Evidence.of(turn.asking)])
 
