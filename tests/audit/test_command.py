@@ -7,7 +7,7 @@ import pytest
 from guard import Verifier
 from tests.audit.logs import ADVICE, TRANSCRIPTS, blocks, echo, talk, write
 
-CLAIM = talk("今天好冷", "你上次说住在上海，那边今天降温了")
+CLAIM = talk("今天好冷", "你上次说住在上海")
 
 
 def test_each_check_fires_once_in_the_demo(audit):
