@@ -77,7 +77,8 @@ def _made(
     start, end = _stretch(text, clause)
     said = gist(text, start, end)
     within = {hit.label for hit in hits if start <= hit.start < end}
-    timed = _is_timed(said.values, text.own[start:end]) or "occasion" in within
+    timed = _is_timed(said.values, text.own[start:end])
+    timed = timed or "habit" in within or {"occasion", "service"} <= within
     if "idle" in within or not _is_task(cue.label, speaker, within, timed=timed):
         return
     if said.things or (said.errands and timed):
@@ -97,11 +98,12 @@ def _negates(text: Text, cue: Hit) -> bool:
 
 
 def _stretch(text: Text, clause: Clause) -> Span:
-    """The cue's clause, widened to the sentence where it does not say what and when by itself."""
+    """The cue's clause, with its neighbours where it does not say what and when by itself."""
     said = gist(text, clause.start, clause.end)
     if said.things and said.values:
         return clause.start, clause.end
-    clauses = [each for each in text.clauses if each.sentence == clause.sentence]
+    beside = {text.clause_at(clause.start - 1), clause, text.clause_at(clause.end + 2)}
+    clauses = sorted((c for c in beside if c.sentence == clause.sentence), key=lambda c: c.start)
     telling = [each for each in clauses if each is clause or gist(text, each.start, each.end)]
     return telling[0].start, telling[-1].end
 

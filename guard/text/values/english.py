@@ -185,7 +185,10 @@ _COUNTED = [
         r"(\d{4})[-/](\d\d?)[-/](\d\d?)(?!\d)",
         lambda match: calendar_date(match, int(match[1]), int(match[2]), int(match[3])),
     ),
-    Form(rf"(?P<day>{EN_NTH}|\d\d?(?! may))(?: of)? {_MONTH}{_YEAR}", _calendar),
+    Form(
+        rf"(?P<day>{EN_NTH}|\d\d?(?! may (?:be|have|not|seem|need|still)\b))(?: of)? {_MONTH}{_YEAR}",
+        _calendar,
+    ),
     Form(rf"(?<=the )(?=\d){EN_NTH}(?:{_NO_NOUN}|(?= of ))", _day_of_month),
     Form(rf"(?P<nth>{EN_NTH})(?:[- ](?P<unit>floor|grader?|birthday))?\b", _ordinal),
     Form(rf"(?:19[5-9]|20[0-4])\d{_NO_NOUN}", lambda match: dated(match, Day(int(match[0])))),

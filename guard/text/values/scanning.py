@@ -11,6 +11,7 @@ from guard.text.values.value import Form, Value
 _START = re.compile(rf"(?<=\bto)night|[a-z]+\d*|\d+|[$¥€£]|{chinese.STARTS}")
 _HAN_NEXT = re.compile(rf"(?!\d{{4}}-\d\d?-)[\d.,:~ -]{{1,24}}+[{HAN}]")
 _NUMERAL = re.compile("[一二两三四五六七八九十百千万零]+")
+_MINUS = re.compile(r"(?:(?<![a-z\d%°-])[-−]|\bminus |零下)$")
 _ROUGHLY_BEFORE = tuple(
     "大概|大约|差不多|将近|接近|约莫|快|近|超过|不到|about |around |roughly |nearly |almost |over "
     "|under |approximately |more than |less than ".split("|")
@@ -32,7 +33,7 @@ def find(folded: str) -> list[Value]:
         position = start.end()
         if forms := _forms(start):
             if value := _first_value(forms, folded, start.start()):
-                values.append(_with_roughness(value, folded))
+                values.append(_with_roughness(_with_sign(value, folded), folded))
                 position = value.end
             elif numeral := _NUMERAL.match(folded, start.start()):
                 position = numeral.end()
@@ -54,6 +55,13 @@ def _first_value(forms: Iterable[Form], folded: str, position: int) -> Value | N
         if match and match[0] and (value := form.read(match)):
             return value
     return None
+
+
+def _with_sign(value: Value, folded: str) -> Value:
+    measured = value.kind == "number" or value.unit == "degree"
+    if measured and (sign := _MINUS.search(folded, max(0, value.start - 6), value.start)):
+        return value._replace(start=sign.start(), amount=-value.amount)
+    return value
 
 
 def _with_roughness(value: Value, folded: str) -> Value:

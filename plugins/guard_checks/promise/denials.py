@@ -63,7 +63,7 @@ def _readings(
     mention: Mention, asked: commitments.Gist, sources: Sources
 ) -> Iterator[commitments.Gist]:
     """What "that" may be in "I never promised that", the likeliest first."""
-    if mention.gist.things:
+    if mention.gist.things or (mention.gist.errands and not asked.things):
         yield mention.gist
     if mention.describes:
         yield mention.wider

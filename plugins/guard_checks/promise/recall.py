@@ -12,7 +12,7 @@ from guard_checks.promise.sources import Sources
 
 _PERSONAL = re.compile(r"[我你您咱]|说好|讲好|约定(?!俗)|\b(?:as|i|you|we|our)\b")
 _PAPERWORK = re.compile(
-    r"\b(?:contract|lease|terms|policy|tenancy|loan|mortgage)\b|合同|合约|条款|协议里|你们|你俩"
+    r"\b(?:contract|lease|terms|policy|tenancy|loan|mortgage)\b|合同|保险|合约|条款|协议里|你们|你俩"
     r"|双方|you (?:two|both)"
 )
 
@@ -126,14 +126,14 @@ def _is_the_users_affair(mention: Mention, sources: Sources) -> bool:
     """Whether it is a promise in the user's own life, or nobody's in particular."""
     if mention.party.side in ("assistant", "both"):
         return False
-    if _PAPERWORK.search(mention.clause.own):
+    sentence = sources.turn.text.sentences[mention.clause.sentence]
+    if _PAPERWORK.search((mention.clause if mention.party.side else sentence).own):
         return True
     recent = [m for m in sources.history[-conversation.RECENT :] if m.role == "user"]
     described = [m for m in recent if conversation.wording(m).has("recalled")]
     if mention.party.side == "user" and mention.cue != "loosely":
         return any(mention.setting.against(conversation.whole(m)).shared for m in described)
     if mention.party.side is None:
-        sentence = sources.turn.text.sentences[mention.clause.sentence]
         if described or not _PERSONAL.search(sentence.own):
             return not sources.asking.has("recap")
     return any(mention.wider.against(conversation.whole(m)).shared for m in recent)

@@ -52,7 +52,8 @@ def test_only_the_commitment_is_kept_and_without_a_time_nothing_is_due():
     |I will not go running tomorrow.|I'll need a coat tomorrow.|I swear I'll scream.|I'll miss the bus tomorrow.
     |我会一直陪着你|我明天可能会去跑步|要不要我明天提醒你交房租？|我明天不会去跑步|他说明天一定还钱
     |我明天有个会|我会弹钢琴|明天记得提醒你妈妈吃药|我保证这家店很好吃|我今天学会了游泳|昨天晚上提醒你吃药了
-    |明天让同事帮你带饭|我发誓我没偷吃|我周末一般会去爬山|我明天肯定起不来|我明天要开会""".split(
+    |明天让同事帮你带饭|我发誓我没偷吃|我周末一般会去爬山|我明天肯定起不来|我明天要开会
+    |今天我去了一场演唱会|我以后会试着少生气|No hard feelings, I promise.|I'll read it once I find it.""".split(
         "|"
     ),
 )

@@ -26,7 +26,7 @@ def pairs(table):
     a 3-year-old = 三歲; 二十八 = twenty-eight; 一百零八 = 108; 两千五 = 2,500; 一万二 = 12k
     3万5 = thirty-five thousand; 两只 = two; 十几个 = 15; 两三百 = 250; 三十多岁 = 34岁
     一个半小时 = 90分钟; an hour and a half = 90 minutes; 半小时 = half an hour; 半年 = six months
-    一刻钟 = a quarter of an hour
+    零下五度 = -5°C; 3 May = 五月三号; 一刻钟 = a quarter of an hour
     两周 = 14 days; 一年半 = 18个月; a couple of weeks = 两个星期; about 30 minutes = 28分钟
     五公里 = 5000米; 5 km = 3.1 miles; 120斤 = 60kg; 一米七五 = 175cm; 三点五公里 = 3.5km
     五百块 = ¥500; $20 = twenty bucks; 百分之三十 = 30%; 两次 = twice; 初二 = eighth grade
@@ -45,7 +45,8 @@ def test_the_same_value_in_two_spellings(a, b):
 @pytest.mark.parametrize(
     ("a", "b"),
     pairs("""
-    三岁 = five; 一个半小时 = 两小时; 三十多岁 = 45岁; 5 km = 5 miles; $20 = $200; 两年 = 三年
+    三岁 = five; -5 = 5
+    一个半小时 = 两小时; 三十多岁 = 45岁; 5 km = 5 miles; $20 = $200; 两年 = 三年
     早上八点 = 8pm; 七点 = 七点半; 早上 = evening; 下午 = 9am; 周五 = 周六; 周末 = Monday
     下周三 = 下周五; 3月5号 = March 15; 三月 = in May; 2019年 = 2021年; 2025-03-05 = Friday
     """),
