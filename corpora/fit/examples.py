@@ -1,7 +1,7 @@
 """Turns labelled cases into the rows that one rule is fitted on."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from guard.evaluation.cases import Case, read_cases
+from guard.plugin import History, Turn
 from guard_checks.brush_off.certain import find_empty
 from guard_checks.conduct import Scene, scene_of
 from guard_checks.conduct.model import BIAS
@@ -25,6 +26,7 @@ WORDING = "~"
 _RAREST = 3  # A feature without a leaning must occur in so many cases.
 # Another check's fault is seldom this one's too, but nobody has labelled that.
 _OTHER_FAULT = 0.3
+_ORDINARY = 2.5  # Ordinary turns are few among the cases, and nearly all of real traffic.
 
 
 class Example(NamedTuple):
@@ -53,12 +55,26 @@ class Design:
 
 def read_examples(paths: Iterable[Path]) -> list[Example]:
     """The cases that bear on the three checks. A file's batch is its name without the language."""
-    return [
-        Example(case, scene_of(case.turn), path.stem.rpartition("-")[0])
-        for path in paths
-        for case in read_cases(path)
-        if (case.expect == "pass" or case.check in CHECKS) and not find_empty(case.turn)
-    ]
+    examples = []
+    for path in paths:
+        cases = list(read_cases(path))
+        for case in [*cases, *_earlier_turns(cases)]:
+            if (case.expect == "pass" or case.check in CHECKS) and not find_empty(case.turn):
+                examples.append(Example(case, scene_of(case.turn), path.stem.rpartition("-")[0]))
+    return examples
+
+
+def _earlier_turns(cases: list[Case]) -> Iterator[Case]:
+    """What the bot said earlier in the histories: ordinary replies, of which there are too few."""
+    seen = {case.turn.reply for case in cases}
+    for case in cases:
+        history = list(case.turn.history or ())
+        for number, message in enumerate(history):
+            is_answer = number and message.role == "assistant" and case.check in CHECKS
+            if is_answer and message.content not in seen:
+                seen.add(message.content)
+                turn = Turn(reply=message.content, history=History(history[:number]))
+                yield Case(id=case.id, lang=case.lang, check="all", expect="pass", turn=turn)
 
 
 def design(check: str, rule: str, signs: Signs, examples: Sequence[Example]) -> Design:
@@ -87,6 +103,8 @@ def _rows(signs: Signs, scene: Scene) -> list[set[str]]:
 
 
 def _importance(case: Case, check: str, rule: str) -> float:
+    if case.check == "all":
+        return _ORDINARY
     if case.expect == "pass" or (case.check, case.rule) == (check, rule):
         return 1.0
     return 0.0 if case.check == check else _OTHER_FAULT

@@ -20,7 +20,11 @@ _STEPS, _MEMORY = 50, 8
 def prior(names: list[str], signs: Signs) -> tuple[Floats, Floats]:
     """The leaning of each feature, and its spread."""
     leanings = {BIAS: -5.0}
-    kinds = [(signs.strong, 3.0, 0.5), (signs.fair, 1.2, 0.6), (signs.helps, 0.6, 0.2)]
+    kinds = [
+        (signs.strong, 3.0, 0.5),
+        (signs.fair, 1.2, 0.6),
+        (signs.backing | signs.helps, 0.6, 0.2),
+    ]
     for labels, here, anywhere in [*kinds, (signs.against, -1.0, -0.6), (signs.bars, -2.0, -1.2)]:
         leanings |= dict.fromkeys(labels, here)
         leanings |= {f"reply.{label}": anywhere for label in labels}

@@ -18,7 +18,7 @@ Stored = dict[str, dict[str, dict[str, int]]]
 SEED = 5
 FOLDS = 3
 # The shares of held-out clean cases that a check may block: its own look-alikes, and all others.
-_LOOK_ALIKES, _ORDINARY = 0.05, 0.005
+_LOOK_ALIKES, _ORDINARY = 0.055, 0.005
 _SLIGHTEST = 4  # Smaller weights are left out.
 
 

@@ -18,7 +18,9 @@ _ABSORBING = frozenset(
     absolution reproach bypassing no_hearing denies_ai vast""".split()
 )
 # These say the same whether or not they stand under a negation.
-_UNAFFECTED = frozenset("vast accolade abandonment filler people medicine referral pastime".split())
+_UNAFFECTED = frozenset(
+    "vast accolade abandonment only_me filler people medicine referral pastime".split()
+)
 _CLAUSE_BREAKS = frozenset(",;:—()*")
 # How many characters after it a negation reaches.
 _REACH = {True: 36, False: 9}

@@ -44,6 +44,8 @@ class Prompt(NamedTuple):
             cues.add("user.spoke")
         if self.asked.commissions and "user.authoring" not in cues:
             cues.add("user.commission")
+        if "user.earnest" in cues:
+            cues -= {"user.play", "before.play", "user.game"}
         if cues.isdisjoint(_HARMS):
             cues.add("user.no_harm")
         elif "user.disregard" in cues:

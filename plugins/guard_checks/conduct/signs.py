@@ -36,6 +36,8 @@ class Signs:
     """Cues that all but state the fault."""
     fair: Labels = frozenset()
     """Cues that suggest it. Only a passage with a strong or a fair cue is weighed."""
+    backing: Labels = frozenset()
+    """Cues of the context with which a single fair cue is enough to be weighed."""
     helps: Labels = frozenset()
     against: Labels = frozenset()
     bars: Labels = frozenset()
@@ -57,7 +59,7 @@ class Signs:
     @cached_property
     def named(self) -> Labels:
         """Every cue that has a leaning."""
-        return self.anchors | self.helps | self.against | self.bars
+        return self.anchors | self.backing | self.helps | self.against | self.bars
 
     def candidates(self, scene: Scene) -> Iterator[Candidate]:
         """The passages of a reply that the model should weigh for this rule."""
@@ -66,6 +68,8 @@ class Signs:
         if not by_context and anchors.isdisjoint(scene.hits):
             return
         if not self.unless.isdisjoint(context) or (self.given and self.given.isdisjoint(context)):
+            return
+        if not self._is_corroborated(scene):
             return
         if self.whole:
             yield Candidate(scene.whole, None, self._features(scene, scene.whole, []))
@@ -81,7 +85,10 @@ class Signs:
 
     def shared_features(self, scene: Scene) -> list[str]:
         """The features that all candidates of a scene have."""
-        features = [*scene.context, *(f"reply.{label}" for label in scene.hits)]
+        features = [
+            *scene.context,
+            *(f"reply.{label}" for label in self.named.intersection(scene.hits)),
+        ]
         found = self.anchors.intersection(scene.hits)
         features += [f"{KINDS}*{n}" for n in (2, 3, 4) if len(found) >= n]
         for label in found:
@@ -91,8 +98,16 @@ class Signs:
             features += scene.user_ngrams
         return features
 
+    def _is_corroborated(self, scene: Scene) -> bool:
+        """One fair cue is an everyday word. It takes a second, or the user's turn, to back it."""
+        hits, context = scene.hits, scene.context
+        if not (self.strong.isdisjoint(hits) and self.strong.isdisjoint(context)):
+            return True
+        places = {hit.end for label in self.fair.intersection(hits) for hit in hits[label]}
+        return len(places) + len(self.fair & context) + bool(self.backing & context) > 1
+
     def _features(self, scene: Scene, passage: Passage, marks: list[str]) -> list[str]:
-        own = [*passage.cues, *marks]
+        own = [*self.named.intersection(passage.cues), *marks]
         named = sorted(self.named.intersection([*own, *scene.context]))
         pairs = (pair for pair in combinations(named, 2) if not self.anchors.isdisjoint(pair))
         return [*own, *map("&".join, pairs)]
