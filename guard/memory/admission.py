@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from guard import claims
 from guard.errors import GuardError, unknown, validated
 from guard.memory import terms
-from guard.memory.cards import Cards, among
+from guard.memory.cards import AMONG, Cards, listed
 from guard.memory.relation_types import compare_relations
 from guard.memory.scope import Shelf, shelves_where
 from guard.memory.search import ANY, Condition, search
@@ -86,13 +86,13 @@ def _rivals(cards: Cards, new: StoredMemory, up_to_card: int) -> list[StoredMemo
     if new.relation:
         ends = fold(new.relation.subject), fold(new.relation.object)
         return cards.select(
-            f"""+shelf IN {among(shelf.number for shelf in shelves)} AND card <= ?
+            f"""+shelf {AMONG} AND card <= ?
             AND subject IN (?, ?) AND object IN (?, ?) ORDER BY card""",
-            *(up_to_card, *ends, *ends),
+            *(listed(shelf.number for shelf in shelves), up_to_card, *ends, *ends),
         )
     condition = ANY if up_to_card == sys.maxsize else ANY.also("card <= ?", up_to_card)
-    found = among(_kindred(cards, shelves, new, condition))
-    return cards.select(f"card IN {found} AND family = ? ORDER BY card", new.family)
+    found = listed(_kindred(cards, shelves, new, condition))
+    return cards.select(f"card {AMONG} AND family = ? ORDER BY card", found, new.family)
 
 
 def _kindred(

@@ -21,6 +21,9 @@ FILE_NAME = "cards.sqlite"
 VERSION = 1
 """Raise it when the schema or the terms change: cards of another version are rebuilt."""
 
+AMONG = "IN (SELECT value FROM json_each(?))"
+"""Takes a list as one parameter, so that the statement is compiled only once."""
+
 _WEIGHED = f"""CREATE VIEW weighed AS
     SELECT *, {decay.IDLE_SQL} AS idle, {decay.WEIGHT_SQL} AS effective
     FROM shelves JOIN cards USING (shelf) LEFT JOIN clocks USING (owner);"""
@@ -179,9 +182,9 @@ def scratch_cards(index: Indexer = terms_of) -> Cards:
     return cards
 
 
-def among(numbers: Iterable[int]) -> str:
-    """Numbers of shelves or cards, to follow ``IN``."""
-    return f"({','.join(map(str, numbers))})"
+def listed(numbers: Iterable[int]) -> str:
+    """Numbers of shelves or cards, as the parameter of `AMONG`."""
+    return f"[{','.join(map(str, numbers))}]"
 
 
 def _columns(memory: StoredMemory) -> dict[str, Any]:

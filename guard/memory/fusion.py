@@ -7,7 +7,7 @@ from itertools import chain, islice
 from pydantic import Field, StrictStr
 
 from guard.memory import terms
-from guard.memory.cards import Cards, among
+from guard.memory.cards import AMONG, Cards, listed
 from guard.memory.recall import Ranks, Recall, Trace
 from guard.memory.scope import Shelf, Viewer
 from guard.memory.search import ANY, Condition, search
@@ -66,12 +66,13 @@ def fuse(cards: Cards, viewer: Viewer, request: Request, similar: Mapping[int, f
         card: _share(_KEYWORD, keyword.get(card)) + _share(_SEMANTIC, semantic.get(card))
         for card in keyword | semantic
     }
-    matched = f"SELECT card, effective FROM weighed WHERE card IN {among(relevance)}"
-    weights = dict(cards.db.execute(f"{matched} AND +shelf IN {among(s.number for s in shelves)}"))
+    in_view = listed(shelf.number for shelf in shelves)
+    matched = f"SELECT card, effective FROM weighed WHERE card {AMONG} AND +shelf {AMONG}"
+    weights = dict(cards.db.execute(matched, (listed(relevance), in_view)))
     # Relevance alone decides who gets in. Weight breaks ties, fills the rest, and sways the order.
     relevant = sorted(weights, key=lambda card: (relevance[card], weights[card], card))[::-1]
 
-    heaviest = _heaviest(cards, shelves, condition, request.depth)
+    heaviest = _heaviest(cards, in_view, condition, request.depth)
     addresses = _addresses(cards, viewer, shelves, request)
     chosen, over_budget = _fill(cards, request, addresses, chain(relevant, heaviest))
     by_weight = _dense_ranks({card: memory.effective_weight for card, memory in chosen.items()})
@@ -109,15 +110,12 @@ def _dense_ranks(scores: Mapping[int, float]) -> dict[int, int]:
     return {card: places[score] for card, score in scores.items()}
 
 
-def _heaviest(
-    cards: Cards, shelves: Sequence[Shelf], condition: Condition, limit: int
-) -> Iterator[int]:
+def _heaviest(cards: Cards, shelves: str, condition: Condition, limit: int) -> Iterator[int]:
     """Lazy, as it weighs every card in view, and the matches often leave no room to fill."""
     rows = cards.db.execute(
-        f"""SELECT card FROM weighed
-        WHERE shelf IN {among(shelf.number for shelf in shelves)} AND {condition.sql}
+        f"""SELECT card FROM weighed WHERE shelf {AMONG} AND {condition.sql}
         ORDER BY effective DESC, card DESC LIMIT ?""",
-        (*condition.parameters, limit),
+        (shelves, *condition.parameters, limit),
     )
     yield from (card for (card,) in rows.fetchall())
 
@@ -128,8 +126,10 @@ def _addresses(
     """The speaker's forms of address, unless the caller asked for one sort of memory alone."""
     if request.context or request.family or request.kind not in (None, "address"):
         return []
-    own = among(shelf.number for shelf in shelves if shelf.user == viewer.user)
-    rows = cards.db.execute(f"SELECT card FROM cards WHERE shelf IN {own} AND kind = 'address'")
+    own = listed(shelf.number for shelf in shelves if shelf.user == viewer.user)
+    rows = cards.db.execute(
+        f"SELECT card FROM cards WHERE shelf {AMONG} AND kind = 'address'", [own]
+    )
     return sorted((card for (card,) in rows), reverse=True)
 
 
@@ -144,7 +144,7 @@ def _fill(
     while batch := list(islice(queue, places - len(chosen))):
         unseen = [card for card in dict.fromkeys(batch) if card not in seen]
         seen.update(unseen)
-        memories = cards.by_card(f"card IN {among(unseen)}")
+        memories = cards.by_card(f"card {AMONG}", listed(unseen))
         for card in unseen:
             memory = memories[card]
             saying = (memory.user, memory.user is None and memory.name, memory.text)

@@ -7,7 +7,7 @@ from typing import Any, Literal, Unpack
 from guard.claims import commitments
 from guard.errors import GuardError, validated
 from guard.memory.admission import admit, dated, draft
-from guard.memory.cards import Cards, among
+from guard.memory.cards import AMONG, Cards, listed
 from guard.memory.listing import Page, Selection, list_memories
 from guard.memory.scope import Viewer
 from guard.memory.source import Edit, Source
@@ -128,8 +128,8 @@ class PromiseBook:
 def _in_view(cards: Cards, viewer: Viewer, state: str) -> list[StoredMemory]:
     shelves = (s.number for s in viewer.shelves(cards) if s.state == state and viewer.sees(s))
     limit = _OPEN_IN_A_TURN if state == "live" else _CLOSED_IN_A_TURN
-    latest = f"shelf IN {among(shelves)} AND kind = 'promise' ORDER BY card DESC LIMIT {limit}"
-    return cards.select(latest)[::-1]
+    latest = f"shelf {AMONG} AND kind = 'promise' ORDER BY card DESC LIMIT {limit}"
+    return cards.select(latest, listed(shelves))[::-1]
 
 
 def _as_promise(memory: StoredMemory) -> Promise:

@@ -3,10 +3,11 @@
 import json
 import math
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from guard.memory import terms
-from guard.memory.cards import Cards, among
+from guard.memory.cards import AMONG, Cards, listed
 from guard.memory.scope import Shelf
 
 _SATURATION = 1.2  # BM25's k1
@@ -48,7 +49,7 @@ def search(
 ) -> list[Match]:
     """The cards that best match some terms, best first; of equals, the newest."""
     size = sum(shelf.size for shelf in shelves)
-    numbers = among(shelf.number for shelf in shelves)
+    numbers = listed(shelf.number for shelf in shelves)
     weighted = [
         (term, _SHARES.get(term[0], 1.0) * _rarity(found, size), _tells(term, found, size))
         for term, found in _affordable(cards, numbers, query)
@@ -63,9 +64,9 @@ def search(
         SELECT card, score, real FROM (
             SELECT card, round(sum(worth * count / (count + ? + ? * length)), 9) AS score,
                 max(tells) AS real
-            FROM query CROSS JOIN postings USING (term) WHERE shelf IN {numbers} GROUP BY card
+            FROM query CROSS JOIN postings USING (term) WHERE shelf {AMONG} GROUP BY card
         ) {narrowing} ORDER BY score DESC, card DESC LIMIT ?""",
-        (*(value for row in weighted for value in row), base, slope, *condition.parameters, limit),
+        (*chain(*weighted), base, slope, numbers, *condition.parameters, limit),
     )
     return [Match(*row) for row in rows]
 
@@ -73,9 +74,9 @@ def search(
 def _affordable(cards: Cards, shelves: str, query: Iterable[str]) -> list[tuple[str, int]]:
     """The terms that occur, and how often: rarest first, as far as the budget goes."""
     counts = cards.db.execute(
-        f"""SELECT value, (SELECT count(*) FROM postings WHERE shelf IN {shelves} AND term = value)
-        FROM json_each(?) ORDER BY 2, 1""",
-        (json.dumps(list(set(query))),),
+        f"""SELECT value, (SELECT count(*) FROM postings WHERE shelf {AMONG} AND term = q.value)
+        FROM json_each(?) AS q ORDER BY 2, 1""",
+        (shelves, json.dumps(list(set(query)))),
     )
     chosen: list[tuple[str, int]] = []
     spent = 0

@@ -9,9 +9,10 @@ from functools import cached_property, partial
 
 from guard.errors import GuardError
 from guard.llm import Embedder, embed
-from guard.memory.cards import Cards, among
+from guard.memory.cards import AMONG, Cards, listed
 from guard.memory.fusion import Request
 from guard.memory.scope import Viewer
+from guard.memory.search import Condition
 from guard.memory.source import Source
 from guard.settings import Endpoint
 
@@ -30,10 +31,10 @@ class Vectors:
     def similar(self, viewer: Viewer, request: Request) -> dict[int, float]:
         """The cards that the chat may see and that are most like the query, above the floor."""
 
-        def visible(cards: Cards) -> str:
+        def visible(cards: Cards) -> Condition:
             shelves = viewer.shelves(cards, request.text)
             numbers = (s.number for s in shelves if s.state == "live" and viewer.sees(s))
-            return f"shelf IN {among(numbers)}"
+            return Condition(f"shelf {AMONG}", (listed(numbers),))
 
         scope, condition, model = self._source.read(visible), request.condition(), self._model
         for _ in range(_BATCHES_IN_A_RECALL):
@@ -45,8 +46,8 @@ class Vectors:
         def compare(cards: Cards) -> dict[int, float]:
             rows = cards.db.execute(
                 f"""SELECT card, vector FROM weighed CROSS JOIN vectors USING (card)
-                WHERE model = ? AND {scope} AND {condition.sql}""",
-                (model, *condition.parameters),
+                WHERE model = ? AND {scope.sql} AND {condition.sql}""",
+                (model, *scope.parameters, *condition.parameters),
             )
             scored = ((_cosine(query, array("f", vector)), card) for card, vector in rows)
             best = heapq.nlargest(request.depth, scored)
@@ -57,7 +58,7 @@ class Vectors:
     def embed_all(self) -> int:
         """Embed every live memory that has no vector yet. Returns how many there were."""
         total = 0
-        while embedded := self._embed_batch("state = 'live'"):
+        while embedded := self._embed_batch(Condition("state = 'live'")):
             total += embedded
         return total
 
@@ -70,12 +71,13 @@ class Vectors:
         name = getattr(self._embedder, "__qualname__", type(self._embedder).__qualname__)
         return f"{name} {zlib.crc32(bytes(value > 0 for value in probe)):08x}"
 
-    def _embed_batch(self, scope: str) -> int:
+    def _embed_batch(self, scope: Condition) -> int:
         model = self._model
-        missing = f"""SELECT id, json_extract(record, '$.text') FROM weighed WHERE {scope}
+        bound = (*scope.parameters, model)
+        missing = f"""SELECT id, json_extract(record, '$.text') FROM weighed WHERE {scope.sql}
             AND NOT EXISTS (SELECT 1 FROM vectors WHERE card = weighed.card AND model = ?)
             LIMIT {_BATCH}"""
-        rows = self._source.read(lambda cards: cards.db.execute(missing, (model,)).fetchall())
+        rows = self._source.read(lambda cards: cards.db.execute(missing, bound).fetchall())
         if rows:
             vectors = self._unit_vectors([text for _, text in rows])
             found = [(model, v.tobytes(), *row) for v, row in zip(vectors, rows, strict=True)]

@@ -56,6 +56,12 @@ def test_an_import_is_private_unless_shared(store, shared):
     assert ("她在苏州教小学美术" in recalled, "他是小满的表弟" in recalled) == (shared, shared)
 
 
+def test_a_missing_day_count_is_reported(store):
+    entries = [{"id": f"j{day}", "text": f"day {day}", "lastActiveDay": day} for day in (2, 30)]
+    assert "activeDays is missing" in store.import_({"entries": entries}, apply=True).warnings[0]
+    assert store.get("j2").idle_days == 28
+
+
 def test_a_replace_keeps_a_backup(store):
     old = store.add("likes tea", user="u1")
     assert store.import_(FIXTURES / "jasmine", replace=True).removed == 1

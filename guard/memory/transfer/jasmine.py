@@ -42,7 +42,7 @@ class _Entry(Row):
 
 
 class _Meta(Row):
-    active_days: int = Field(0, alias="activeDays")
+    active_days: int | None = Field(None, alias="activeDays")
 
 
 class _State(Row):
@@ -55,6 +55,11 @@ def read_jasmine(data: Mapping[str, Any], now: datetime) -> Incoming:
     """The entries of a state file or a bundle, each as idle as Jasmine had it."""
     state = validated(_State, data)
     incoming = Incoming("jasmine", [], [])
+    if (active_days := state.meta.active_days) is None:
+        active_days = max((entry.last_active_day or 0 for entry in state.entries), default=0)
+        incoming.warnings.append(
+            "meta.activeDays is missing; idle days count from the latest entry"
+        )
     for archived, entries in ((False, state.entries), (True, state.archived)):
         for entry in entries:
             if entry.text is None:
@@ -64,7 +69,7 @@ def read_jasmine(data: Mapping[str, Any], now: datetime) -> Incoming:
                 incoming.warnings.append(
                     f"{entry.id} has the kind {entry.kind!r}; it is a fact now"
                 )
-            fields = _fields(entry, state.meta.active_days, now) | {"archived": archived}
+            fields = _fields(entry, active_days, now) | {"archived": archived}
             incoming.memories.append(validated(StoredMemory, fields, within=entry.id))
     return incoming
 
