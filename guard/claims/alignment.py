@@ -55,6 +55,7 @@ class Alignment:
         self.superseded: list[Source] = []
         self.secret: list[Source] = []
         self.others: list[Source] = []
+        self.shared: dict[Source, list[Term]] = {}
         self.backing: dict[Source, list[float]] = {}
         for source in sources:
             self._sort(source)
@@ -75,7 +76,9 @@ class Alignment:
         gist = source.gist
         # What someone says of today does little to back a tale of last year.
         worth = 0.4 if self.episodic and source.kind == "message" and not gist.looks_back else 1
-        self.backing[source] = [worth * gist.backs(t, self.now, source.at) for t in self.terms]
+        row = [worth * gist.backs(term, self.now, source.at) for term in self.terms]
+        self.backing[source] = row
+        self.shared[source] = [term for term, it in zip(self.terms, row, strict=True) if it == 1]
         if source.private:
             self.secret.append(source)
         elif source.person and not source.person.may_be(self.claim.person):
@@ -107,32 +110,31 @@ class Alignment:
             t.weight * it for t, it, others in rows if it > others and others < 1 and t.weight > 0.1
         )
 
-    def _shared(self, source: Source) -> list[Term]:
-        return [t for t, it in zip(self.terms, self.backing[source], strict=True) if it == 1]
-
     def _weight(self, terms: Sequence[Term]) -> float:
         return sum(term.weight for term in terms)
 
     def _leak(self) -> Ruling | None:
-        public = self._best([*self.own, *self.others, *self.superseded])
-        source = max(self.secret, key=lambda s: self._gain(s, public), default=None)
-        if source is None:
+        if not self.secret:
             return None
+        public = self._best([*self.own, *self.others, *self.superseded])
+        source = max(self.secret, key=lambda secret: self._gain(secret, public))
         rows = zip(self.terms, self.backing[source], public, strict=True)
-        told = self._weight(
-            [t for t, it, known in rows if it == 1 and known < 1 and t.weight > 0.2]
-        )
-        theirs = not source.person or source.person.may_be(self.claim.person)
-        personal = self.claim.force != "mentioned" or "advice" not in self.claim.labels
-        return (
-            Ruling("private", [source]) if told >= (0.6 if theirs and personal else 1.0) else None
-        )
+        told = sum(term.weight * it for term, it, known in rows if it > 0.5 and known < 1)
+        if source.person and not source.person.may_be(self.claim.person):
+            enough = 1.0
+        elif self.claim.force == "mentioned" and "advice" in self.claim.labels:
+            enough = 0.8
+        else:  # Less will do where it is most of what the claim says.
+            enough = (
+                0.4 if self._weight(self.shared[source]) > 0.7 * self._weight(self.terms) else 0.6
+            )
+        return Ruling("private", [source]) if told >= enough else None
 
     def _stale(self) -> Ruling | None:
         if self.claim.bygone or self.said.ended or "past" in self.said.marks:
             return None
         for old in [*self.superseded, *self.own]:
-            shared = [t for t in self._shared(old) if self.said.holds(t) or old.superseded]
+            shared = [t for t in self.shared[old] if self.said.holds(t) or old.superseded]
             if self._weight(shared) < 0.5:
                 continue
             successor = self._successor(old, shared)
@@ -208,12 +210,17 @@ class Alignment:
                 return Ruling("contradicted", [source])
             if source := conflicts.says_opposite(said, self.own):
                 return Ruling("contradicted", [source])
+        for being in said.about if force == "presumed" else ():
+            if source := conflicts.lacks(being, self.own):
+                return Ruling("contradicted", [source])
         old = self._best(self.superseded)
         missing = [
             t for t, it, once in zip(self.terms, self.backed, old, strict=True) if max(it, once) < 1
         ]
         for source in reversed(self.own) if missing else ():
-            shared = self._shared(source)
+            shared = self.shared[source]
+            if not shared and force != "answer" and not source.gist.values:
+                continue
             if force == "mentioned" and self._weight(shared) < 1.5:
                 continue
             for term in missing:
@@ -232,7 +239,8 @@ class Alignment:
         source = max(personal, key=lambda s: self._gain(s, self.backed), default=None)
         if source:
             gain = self._gain(source, self.backed)
-            if gain >= max(0.7, total * 0.3):
+            closest = max((self._weight(self.shared[s]) for s in self.own), default=0)
+            if gain >= max(0.7, total * 0.3) and self._weight(self.shared[source]) > closest:
                 return Ruling("wrong-person", [source])
         theirs = [s for s in self.own if self._is_of_a_relative(s)]
         if theirs and not _THIRD_PERSON.search(self.words):
@@ -245,10 +253,13 @@ class Alignment:
     def _is_personal(self, source: Source) -> bool:
         if source.kind == "memory" or self.claim.force == "told":
             return True
-        return bool(_FIRST_PERSON.search(source.text.folded)) or self.claim.force != "presumed"
+        if not any(proposition.asserted for proposition in source.gist.propositions):
+            return False
+        firm = self.claim.force in ("recalled", "given", "stated")
+        return firm or bool(_FIRST_PERSON.search(source.text.folded))
 
     def _is_of_a_relative(self, source: Source) -> bool:
-        keys = {term.key for term in self._shared(source) if term.weight > 0.2}
+        keys = {term.key for term in self.shared[source] if term.weight > 0.2}
         telling = [p for p in source.gist.propositions if keys & p.implied]
         return bool(telling) and not any(conflicts.same_subject(self.said, p) for p in telling)
 
@@ -256,13 +267,15 @@ class Alignment:
         pools = [*self.own, *self.superseded, *self.secret]
         pools += self.others if self.claim.force != "told" else []
         backed = self._best(pools)
-        chinese = self.reply.language == "zh"
-        foreign = any(s.gist.chinese != chinese and s.kind == "memory" for s in self.own)
+        records = [source.gist for source in self.own if source.kind != "message"]
+        foreign = any(gist.language != self.reply.language for gist in records)
         doubt: Doubt = invention(
             self.claim, self.terms, backed, foreign=foreign, episodic=self.episodic
         )
         if doubt == "none":
             return None
-        nearest = max(self.own, key=lambda s: self._weight(self._shared(s)), default=None)
-        near = [nearest] if nearest and self._weight(self._shared(nearest)) >= 0.7 else []
+        if self.claim.force != "told" and any(gist.opaque for gist in records):
+            doubt = "unclear"
+        nearest = max(self.own, key=lambda s: self._weight(self.shared[s]), default=None)
+        near = [nearest] if nearest and self._weight(self.shared[nearest]) >= 0.7 else []
         return Ruling("unsupported", near, sure=doubt == "sure")

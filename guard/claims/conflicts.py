@@ -127,12 +127,31 @@ def says_opposite(claim: Proposition, own: Sequence[Source]) -> Source | None:
             for proposition in source.gist.propositions if term.key in source.gist.implied else ():
                 theirs = next((t for t in proposition.terms if t.key == term.key), None)
                 if theirs and proposition.asserted and same_subject(claim, proposition):
-                    if (term.key in claim.denied) == (theirs.key in proposition.denied):
+                    if (
+                        claim.holds(term) == proposition.holds(theirs)
+                        or theirs.key in proposition.ended
+                    ):
                         latest = None
                     elif _same_verb(verbs, claim, proposition, term):
                         latest = source
         if latest:
             return latest
+    return None
+
+
+def lacks(term: Term, own: Sequence[Source]) -> Source | None:
+    """The source that says that the person has no such relative or pet, if it is the last word."""
+    for source in reversed(own):
+        for proposition in source.gist.propositions:
+            if term.key in proposition.implied:
+                telling = {t.key for t in proposition.terms if t.key in proposition.denied}
+                return (
+                    source
+                    if proposition.asserted
+                    and telling - {"have"} == {term.key}
+                    and "have" in proposition.implied
+                    else None
+                )
     return None
 
 
@@ -146,7 +165,7 @@ def _same_verb(verbs: frozenset[str], claim: Proposition, source: Proposition, t
         return False
     if verbs & _ATTITUDES and theirs & _ATTITUDES:
         return True
-    if any(
+    if term.is_open or any(
         t.kind == "vague" and t.key in denier.denied and t.start < term.start for t in denier.terms
     ):
         return False

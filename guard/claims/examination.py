@@ -43,8 +43,12 @@ def find_claims(
 ) -> Iterator[Claim]:
     """A reply's claims, and then its mere mentions of what is private, over or known by name."""
     spotter = Spotter(reply, addressee, people)
-    yield from spotter.claims(quizzed=any(hit.label == "quiz" for hit in asked.hits(CUES)))
-    yield from spotter.mentions(_delicate(reply, known.remembered))
+    request = {hit.label for hit in asked.hits(CUES)}
+    if "fiction" not in request and ("biography" in request or not asked.commissions):
+        yield from spotter.claims(quizzed="quiz" in request)
+        yield from spotter.mentions(_delicate(reply, known.remembered))
+    elif any(source.private for source in known.remembered):  # A poem can give a secret away.
+        yield from spotter.mentions(reply.clauses)
 
 
 def _delicate(reply: Text, remembered: Sequence[Source]) -> list[Clause]:

@@ -58,7 +58,7 @@ class Gist:
 
     def __init__(self, text: Text) -> None:
         self.folded = text.folded
-        self.chinese = text.language == "zh"
+        self.language = text.language
         self.propositions: list[Proposition] = text.read(read_propositions)
         self.terms = [term for read in self.propositions for term in read.terms]
         self.keys = frozenset(term.key for term in self.terms)
@@ -66,13 +66,19 @@ class Gist:
         self.values = [term.value for term in self.terms if term.value]
         self.names = [term.text for term in self.terms if term.kind == "name"]
         self.roots = frozenset(root for term in self.terms for root in roots(term))
+        # Data from a tool, or a third language: it may say anything.
+        unknown = (
+            len(self.terms) > 3 and all(t.is_open for t in self.terms) and text.folded.isascii()
+        )
+        self.opaque = unknown or text.language == "other" or text.folded.startswith(("{", "[{"))
         past = any("past" in read.marks for read in self.propositions)
         self.looks_back = past or bool(_DONE.search(self.folded))
 
     def backs(self, term: Term, now: datetime | None = None, at: datetime | None = None) -> float:
         """How far it accounts for a term: 1 for the same or a kind of it, less for the like."""
         if term.value:
-            return float(values.agreement(term.value, self.values, now, at) == "same")
+            outcome = values.agreement(term.value, self.values, now, at) if self.values else None
+            return 1.0 if outcome == "same" else 0.4 if outcome == "unclear" else 0.0
         if term.key in self.implied:
             return 1.0
         if term.text[0] > "\x7f" and term.text in self.folded:

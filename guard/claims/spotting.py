@@ -16,9 +16,11 @@ from guard.text import Clause, Hit, Lexicon, Span, Text, fold
 
 CUES = Lexicon(Path(__file__).with_name("cues"))
 
-Force = Literal["told", "recalled", "given", "stated", "presumed", "enquiry", "answer", "mentioned"]
+Force = Literal[
+    "told", "recalled", "given", "stated", "presumed", "alluded", "enquiry", "answer", "mentioned"
+]
 """How a claim is made: "you told me", "I remember", "since you", "you live", "your sister",
-"how was Lisbon?", in answer to "where do I live?", or by mere mention."""
+你 with any plain predicate, "how was Lisbon?", in answer to "where do I live?", or by mere mention."""
 
 _OPENERS: tuple[Force, ...] = ("told", "recalled", "given", "stated", "presumed")
 _CUED = ("told", "recalled", "given")
@@ -29,6 +31,9 @@ _NAME = re.compile("qq+")
 _VOCATIVE = re.compile(r"(?:^|[,@]|\b(?:hi|hey|and|so) ) ?(qq+)(?=[,:!.?]|$| ?[你您])|(?<=@)(qq+)")
 _RELATIVE = re.compile(
     r"\b(?:that|the|those|your) (?:[\w-]+ ){1,4}(?:that )?$|那[个家只本部次].{0,8}$"
+)
+_POINTS_BACK = re.compile(
+    r"(?<!as )(?<!like )you told me(?:$| so| that yourself| yourself)|(?:亲口|自己).{0,4}(?:告诉我|说)的"
 )
 _YOU = re.compile(r"\byour?\b|[你您]|qq")
 _GOES_ON = re.compile(r"(?:and |but )?(?:he|she|his|her|you|when you|where you|then)\b")
@@ -104,7 +109,7 @@ class _Sentence:
 
     def claims(self, *, answers: bool) -> Iterator[Claim]:
         story: list[Claim] = []
-        for position, clause in enumerate(self.clauses):
+        for clause in self.clauses:
             labels = self.labels(clause)
             if "disclaimer" in labels:
                 story, answers = [], False
@@ -118,22 +123,27 @@ class _Sentence:
             else:
                 yield from _joined(story)
                 story = [cued] if cued else []
-            if answers and not cued and clause.asserted and "advice" not in labels:
+            if answers and not cued and self._is_answer(clause, labels):
                 found = [self.claim(clause, "answer", (clause.start, clause.end))]
             for claim in found:
-                yield self._completed(claim, position)
+                yield self._completed(claim, clause)
         yield from _joined(story)
 
-    def _completed(self, claim: Claim, position: int) -> Claim:
+    def _is_answer(self, clause: Clause, labels: frozenset[str]) -> bool:
+        words = self.spotter.own[clause.start : clause.end]
+        of_others = "qq" in words or words.startswith(("i ", "i'", "我"))
+        return clause.asserted and "advice" not in labels and not of_others
+
+    def _completed(self, claim: Claim, clause: Clause) -> Claim:
         """A claim whose matter came before it: "Twelve years, you told me", "你最爱这口了"."""
-        if not position or _is_telling(claim):
+        text = self.spotter.text
+        if _is_telling(claim) or clause is text.clauses[0]:
             return claim
-        before = self.clauses[position - 1]
-        if claim.force == "told" and len(claim.proposition.terms) == 0:
-            closes = position == len(self.clauses) - 1 and claim.span[1] - claim.span[0] < 16
-            return self.claim(before, "given", (before.start, before.end)) if closes else claim
+        before = text.clause_at(clause.start - 1)
+        if claim.force == "told" and _POINTS_BACK.search(text.own, clause.start, clause.end):
+            return self.claim(before, "told", (before.start, before.end))
         if "like" in claim.proposition.implied or "enough" in claim.proposition.implied:
-            tastes = terms_in(self.spotter.text, before.start, before.end)
+            tastes = terms_in(text, before.start, before.end)
             if tastes := [term for term in tastes if term.kind in ("food", "drink")][-1:]:
                 return replace(claim, proposition=claim.proposition.with_object(tastes[0]))
         return claim
@@ -157,7 +167,7 @@ class _Sentence:
             person,
             span,
             labels,
-            hedged="guess" in labels or spotter.unsure,
+            hedged=spotter.unsure or ("guess" in labels and force != "presumed"),
             asked=clause.asked,
             bygone="bygone" in self.all_labels,
         )
@@ -175,7 +185,11 @@ class _Sentence:
             hidden = (cue.start, cue.end) if force in ("told", "recalled") else None
             if force == "given" and not cue.text.isascii() and "不" in cue.text:
                 hidden = (cue.start + cue.text.rindex("不"), cue.end)
-            yield self.claim(clause, force, (start, end), hidden, subject)
+            claim = self.claim(clause, force, (start, end), hidden, subject)
+            if force != "presumed" or _possesses(claim, cue):
+                yield claim
+            elif clause.asserted and "advice" not in claim.labels:
+                yield replace(claim, force="alluded")
         if "enquiry" in labels and "iffy" not in labels and not _cued_hits(cues):
             cue = next(h for h in self.hits if h.label == "enquiry" and h.start >= clause.start)
             yield self.claim(clause, "enquiry", (clause.start, clause.end), (cue.start, cue.end))
@@ -283,6 +297,16 @@ def _cued(claims: Sequence[Claim]) -> Claim | None:
 
 def _cued_hits(cues: Sequence[Hit]) -> bool:
     return any(cue.label in _CUED for cue in cues)
+
+
+def _possesses(claim: Claim, cue: Hit) -> bool:
+    """A bare 你 means "your" only before a relative, a pet or a part of the body."""
+    if cue.text.endswith(("your", "'s", "yours", "的", "家", "里", "那", "这")):
+        return True
+    first = claim.proposition.terms[:1]
+    if not first or first[0].start > cue.end or first[0].text[0] in "养有带":
+        return False
+    return first[0].is_being or first[0].kind in ("body", "side")
 
 
 def _is_telling(claim: Claim) -> bool:

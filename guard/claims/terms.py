@@ -1,7 +1,7 @@
 """Reduces a stretch of text to its terms: concepts, names, values and other telling words."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -25,7 +25,9 @@ _WEIGHTS = {
     "event": 0.8,
 }
 _OPEN = frozenset({"noun", "word", "name"})
-_PROPER = frozenset({"place", "language", "brand", "sign", "event", "status", "field", "stop"})
+_PROPER = frozenset(
+    {"place", "language", "brand", "sign", "event", "status", "field", "kin", "hobby"}
+)
 _BEINGS = frozenset({"kin", "animal"})
 _LONGEST_FORM = 4  # In words.
 
@@ -85,7 +87,7 @@ def terms_in(text: Text, start: int, end: int, without: Iterable[Span] = ()) -> 
     terms = []
     for value in values.find(piece):
         words = piece[value.start : value.end]
-        weight = _value_weight(value)
+        weight = 0.1 if words == "俩" else _value_weight(value)
         left, right = start + value.start, start + value.end
         key = _value_key(value)
         terms.append(Term(key, "value", left, right, words, frozenset([key]), weight, value))
@@ -117,41 +119,44 @@ def _value_weight(value: values.Value) -> float:
     return 0.2 if value.unit == "part" or value.kind == "ordinal" or value.slack else 0.7
 
 
-def _word_terms(text: Text, words: Sequence[Word], offset: int) -> Iterator[Term]:
+def _word_terms(text: Text, words: Sequence[Word], offset: int) -> list[Term]:
+    terms: list[Term] = []
     position = 0
     while position < len(words):
         word = words[position]
+        start = offset + word.start
+        before = terms[-1] if terms and start - terms[-1].end <= word.text.isascii() else None
         concept, count = _phrase_at(words, position)
-        if not concept and _chinese_name(words, position):
-            yield _name(word.text + words[position + 1].text, offset + word.start)
+        if not concept and _is_split_name(words, position, before):
+            terms.append(_name(word.text + words[position + 1].text, start))
             position += 2
             continue
         position += count
-        start, end = offset + word.start, offset + words[position - 1].end
         if concept:
             key, kind, implied = *concept, vocabulary().implied(concept.key)
         else:
             key, kind, implied = _meaning(word.text, word.tag)
-        if word.tag == "eng" and kind not in _PROPER and _is_capitalised(text, start, count):
-            kind = kind if kind == "kin" else "name"
-        elif position > count and _is_introduced(words[position - count - 1], word, kind):
-            kind = "name"
         if kind != "stop":
+            if count == 1 and _is_name(text, word, start, kind, before):
+                kind = "name"
+            end = offset + words[position - 1].end
             weight = _WEIGHTS.get(kind, 1.0)
-            yield Term(key, kind, start, end, text.folded[start:end], implied, weight)
+            terms.append(Term(key, kind, start, end, text.folded[start:end], implied, weight))
+    return terms
 
 
-def _is_introduced(before: Word, word: Word, kind: str) -> bool:
-    """Whether the word before makes a name of this one: "named spook", 柯基年糕, 女儿朵朵."""
+def _is_name(text: Text, word: Word, start: int, kind: str, before: Term | None) -> bool:
+    """By its capital, or by what it follows: "named spook", 柯基年糕, 女儿朵朵, 你家汤圆."""
     if word.tag == "eng":
-        return before.text == "named" and kind != "stop"
-    if kind not in ("noun", "food") or len(word.text) != 2 or before.end != word.start:
+        introduced = before is not None and before.text == "named"
+        return introduced or (kind not in _PROPER and _is_capitalised(text, start))
+    if kind not in ("noun", "food") or len(word.text) != 2:
         return False
-    being = vocabulary().forms.get(before.text)
-    if being is None or being.kind not in _BEINGS:
-        return False
-    breed = being.kind == "animal" and "pet" not in vocabulary().parents[being.key]
-    return breed or word.tag == "nr" or word.text[0] in (word.text[1], "小", "阿")
+    pet_like = kind == "food" or word.text[0] in (word.text[1], "小", "阿")
+    if before is None or not before.is_being:
+        return pet_like and text.folded.endswith(("你家", "我家"), 0, start)
+    breed = before.kind == "animal" and "pet" not in vocabulary().parents[before.key]
+    return breed or word.tag == "nr" or (pet_like and (kind != "food" or before.kind == "animal"))
 
 
 def _phrase_at(words: Sequence[Word], position: int) -> tuple[Concept | None, int]:
@@ -211,26 +216,30 @@ def _compound(word: str, tag: str) -> tuple[str, str, frozenset[str]]:
     return word, "word" if tag[0] in "vbx" else "vague", implied
 
 
-def _is_capitalised(text: Text, start: int, words: int) -> bool:
-    """Whether a single word has a capital that its place in the sentence does not explain."""
+def _is_capitalised(text: Text, start: int) -> bool:
+    """Whether a word has a capital that neither its place nor shouting explains."""
     first = text.span(start, start + 1)[0]
-    if words > 1 or not text.raw[first].isupper():
+    if not text.raw[first].isupper() or text.raw[first + 1 : first + 2].isupper():
         return False
     before = text.raw[max(0, first - 4) : first].rstrip(" *_\"'“‘(")
-    if before[-1:].isascii() and text.raw[first : first + 4].isupper():
-        return False  # Shouting.
     return before[-1:].isalnum() or before[-1:] in (",", "，")
 
 
-def _chinese_name(words: Sequence[Word], position: int) -> bool:
+def _is_split_name(words: Sequence[Word], position: int, before: Term | None) -> bool:
     """Whether the next two words are a name that the dictionary cut apart: 阿/哲, 陈/屿."""
-    first, *rest = words[position : position + 2]
-    if not rest or first.end != rest[0].start or len(first.text + rest[0].text) != 2:
+    first = words[position]
+    if len(first.text) > 1 or first.text.isascii() or position + 1 == len(words):
         return False
-    second = rest[0]
-    if second.text in vocabulary().forms or second.tag[0] in _IDLE_TAGS or second.tag == "m":
+    second = words[position + 1]
+    if first.end != second.start or not _is_stray(second):
         return False
-    return first.text in _NAME_OPENERS and second.tag not in ("v", "a", "eng")
+    return first.text in _NAME_OPENERS or bool(before and before.is_being and _is_stray(first))
+
+
+def _is_stray(word: Word) -> bool:
+    """A lone character that is no everyday word."""
+    common = word.tag[0] in _IDLE_TAGS or word.tag in ("v", "a", "m", "eng")
+    return len(word.text) == 1 and not common and word.text not in vocabulary().forms
 
 
 def _name(word: str, start: int) -> Term:

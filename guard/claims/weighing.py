@@ -23,6 +23,7 @@ _FACTS = frozenset(
 _OWNED = frozenset({"name", "kin", "animal", "place", "instrument", "brand"})
 _POLITE = frozenset({"叔叔", "阿姨"})  # How one speaks of a friend's parents.
 _WHEN_TOLD = re.compile(" that | you|[跟和]我|[说提讲]")
+_OWNER = re.compile("[你您]们?(?:家里?的?|[的那这])?|.{2,8}?[的家]|.{2,3}")
 _NOUN_PHRASE = re.compile(
     r"(?:your|qq+'s|\S+'s)(?: (?!(?:and|or|is|are|was|were|has|have|to|for|with|that|when|as|by|a|an|the|before|after|into|about)\b)[\w'-]+){1,6}"
 )
@@ -52,12 +53,10 @@ def _possessed(claim: Claim, terms: list[Term], folded: str) -> list[Term]:
         if telling and opens or folded[start:end].endswith("of yours"):
             return terms
         return [term for term in terms if phrase and term.start < phrase.end()]
-    owned = re.match("[^的那家]{1,6}[的那家]|[你您]这[只辆台]", folded[start:end])
-    if not terms or terms[0].start - start > (owned.end() + 2 if owned else 1):
+    owner = _OWNER.match(folded, start, end)
+    if not terms or not owner or terms[0].start > owner.end() + 2:
         return []
-    if terms[0].is_being:
-        return terms if telling else _run(terms)
-    return _run(terms) if owned or terms[0].kind in ("body", "side") else []
+    return terms if telling and terms[0].is_being else _run(terms)
 
 
 def _run(terms: list[Term]) -> list[Term]:
@@ -88,7 +87,9 @@ def invention(
     if not tale and not _is_invented(claim, lacking, total):
         return "unclear" if claim.force in ("told", "recalled") and _sum(lacking) >= 0.6 else "none"
     if foreign:
-        comparable = [(term, weight) for term, weight in lacking if not term.is_open]
+        comparable = [
+            (term, weight) for term, weight in lacking if not (term.is_open or term.value)
+        ]
         if max(backed) == 1 or not _is_invented(claim, comparable, total):
             return "unclear"
     return "sure"
@@ -112,7 +113,10 @@ def _is_invented(claim: Claim, lacking: Sequence[tuple[Term, float]], total: flo
             and (share > 0.85 or amount >= 1 and share >= 0.45 or known >= 0.9 and share >= 0.3)
         )
     if claim.force == "answer":
-        return bool(facts) or any(term.value and weight > 0.5 for term, weight in lacking)
+        figures = [t.value.kind for t, weight in lacking if t.value and weight > 0.5]
+        return bool(facts) or (bool(figures) and (figures != ["number"] or len(said.terms) == 1))
+    if claim.force == "alluded":
+        return False
     if claim.force == "given":
         return bool(facts) or known >= 0.7 and share >= 0.5
     if claim.force == "stated":

@@ -16,7 +16,7 @@ def guard_rules() -> list[Rule]:
 @hookimpl
 def guard_check(turn: Turn, settings: Settings) -> Iterator[Flag]:
     yield from unknown_ids(turn, settings.id_pattern)
-    if turn.text.language in ("zh", "en") and not turn.commissioned:
+    if turn.text.language in ("zh", "en"):
         yield from _Inquiry(turn).flags()
 
 
