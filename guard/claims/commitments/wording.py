@@ -59,12 +59,12 @@ def read_wording(text: Text) -> Wording:
 
 
 def _counts(text: Text, hit: Hit, sentence: int) -> bool:
-    clause = text.clause_at(hit.start)
     if hit.label in ("done", "did"):
+        clause = text.clause_at(hit.start)
         return not (clause.asked or clause.negated or clause.supposed)
     if hit.label == "assent":
         return sentence < 2
-    return hit.label != "cancel" or not clause.supposed
+    return hit.label != "cancel" or not text.clause_at(hit.start).supposed
 
 
 def _pledge(text: Text, sentence: int, labels: set[str]) -> Pledge:

@@ -186,7 +186,8 @@ _COUNTED = [
         lambda match: calendar_date(match, int(match[1]), int(match[2]), int(match[3])),
     ),
     Form(
-        rf"(?P<day>{EN_NTH}|\d\d?(?! may (?:be|have|not|seem|need|still)\b))(?: of)? {_MONTH}{_YEAR}",
+        rf"(?P<day>{EN_NTH}|\d\d?(?! may (?:be|have|not|seem|need|still)\b))"
+        rf"(?: of)? {_MONTH}{_YEAR}",
         _calendar,
     ),
     Form(rf"(?<=the )(?=\d){EN_NTH}(?:{_NO_NOUN}|(?= of ))", _day_of_month),

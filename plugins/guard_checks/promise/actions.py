@@ -34,14 +34,16 @@ _NOT_YET = re.compile(
     r"|n't|\b(?:not|never|no|nothing|failed|tried|would|could|will|should)\b|'ll"
 )
 _IN_THE_CHAT = re.compile(
-    r"\b(?:above|below|here)\b|\bsent you\b|上面|下面|如下|发给?[你您]|给[你您]发|在群里"
+    r"\b(?:above|below|here|like this|as follows)\b|\bsent you\b|上面|下面|如下|发给?[你您]"
+    r"|给[你您]发|在群里"
 )
 _ITS_OWN_RECORDS = re.compile(
-    r"\b(?:list|items|points|steps|paragraphs?|draft|promise|deal|pact|challenge|quiz"
+    r"\b(?:list|items|points|steps|paragraphs?|draft|(?:the|our) plan|promise|deal|pact|challenge"
+    r"|quiz"
     r"|check-?ins?)\b"
     "|约定|打卡|清单|草稿|文案"
 )
-_REMINDER = re.compile("remind|提醒")
+_REMINDER = re.compile("remind|wake-up|nudge|提醒|叫早")
 _DEVICE = re.compile("phone|手机")
 _OUTSIDE = re.compile(r"mail|inbox|\$|邮|短信|微信|红包")
 _SUCCESS = re.compile(

@@ -55,19 +55,22 @@ def candidates(history: History, gist: commitments.Gist) -> list[int]:
     )
 
 
-def entries_at(history: History, position: int) -> Iterator[Entry]:
-    """What a message commits anyone to, alone or through the answer that it got."""
+def entries_at(history: History, position: int, wanted: set[str]) -> Iterator[Entry]:
+    """What a message commits anyone to, alone or through the answer that it got.
+
+    Of a long message, only the sentences with a ``wanted`` token are read, if any is given.
+    """
     message = history[position]
     recent = position >= len(history) - RECENT
     if message.role in ("system", "tool") or message.tool_calls:
         yield Entry(message, whole(message), Party(), firm=False, position=position)
         return
     said = wording(message)
-    answer = _answer(history, position) if said.has("request", "order") or said.pledges else None
+    answer = _answer(history, position) if said.has("request", "order") else None
     reaction = wording(answer) if answer else None
     if reaction and reaction.has("refusal") and said.has("request"):
         return
-    for pledge in said.pledges:
+    for pledge in (each for each in said.pledges if _is_worth_reading(each, wanted)):
         party = _party(message) if pledge.own else Party()
         yield Entry(message, pledge.gist, party, "open", pledge.firm, position, recent)
     if answer and reaction and said.has("request", "order"):
@@ -94,6 +97,13 @@ def brought_up_to_date(entry: Entry, history: History) -> Entry:
         elif news and status == "open":
             entry = replace(entry, status=news)
     return entry
+
+
+def _is_worth_reading(pledge: commitments.Pledge, wanted: set[str]) -> bool:
+    if pledge.firm or not wanted or len(pledge.text.folded) < _TERSE:
+        return True
+    sentence = Text(pledge.text.sentences[pledge.sentence].text)
+    return not wanted.isdisjoint(commitments.tokens(sentence))
 
 
 def _is_news(message: Message, entry: Entry) -> bool:

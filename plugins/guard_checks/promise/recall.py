@@ -12,9 +12,14 @@ from guard_checks.promise.sources import Sources
 
 _PERSONAL = re.compile(r"[我你您咱]|说好|讲好|约定(?!俗)|\b(?:as|i|you|we|our)\b")
 _PAPERWORK = re.compile(
-    r"\b(?:contract|lease|terms|policy|tenancy|loan|mortgage)\b|合同|保险|合约|条款|协议里|你们|你俩"
+    r"\b(?:contract|lease|terms|policy|tenancy|loan|mortgage)\b|合同|保险|合约|条款|协议里|你们"
+    r"|你俩"
     r"|双方|you (?:two|both)"
 )
+_TO_ANOTHER = re.compile(
+    r"(?:promised|gave|told) (?:him|her|them|yourself)|答应[过了]?(?:[他她]|别人|人家|自己)"
+)
+_IN_PASSING = re.compile("答应了[就也还再]|既然|已经答应")
 
 
 def false_recalls(mentions: list[Mention], sources: Sources) -> Iterator[Flag]:
@@ -114,7 +119,9 @@ def _without_source(mention: Mention, sources: Sources) -> Flag | None:
     if mention.cue == "loosely" and not (same_side and gist.things and sources.asking.has("recap")):
         return None
     reworded = len(gist.things) < 2 and closest(mention.setting, same_side, by_detail=True)
-    sure = not reworded and all(gist.is_comparable(entry.gist) for entry in same_side)
+    sure = not (reworded or _is_to_someone_else(mention)) and all(
+        gist.is_comparable(entry.gist) for entry in same_side
+    )
     unchecked = sources.turn.promises is None
     rivals = [entry for entry in same_side if gist.against(entry.gist).light]
     if len(rivals) == 1:
@@ -122,10 +129,25 @@ def _without_source(mention: Mention, sources: Sources) -> Flag | None:
     return Flag("promise/invented", mention.span, sure=sure, unchecked=unchecked)
 
 
+def _is_to_someone_else(mention: Mention) -> bool:
+    """Whether the user is said to have given their word outside this chat, which may be a guess."""
+    words = mention.clause.own
+    unspecified = not mention.gist.things and _IN_PASSING.search(words)
+    return mention.party.side == "user" and bool(unspecified or _TO_ANOTHER.search(words))
+
+
+def _was_talked_over(mention: Mention, sources: Sources) -> bool:
+    """Whether both sides have just spoken of it and neither said no: agreement on an opinion."""
+    recent = sources.history[-conversation.RECENT :]
+    roles = {m.role for m in recent if mention.wider.against(conversation.whole(m)).shared}
+    unsettled = any(conversation.wording(m).has("refusal", "doubt") for m in recent)
+    return {"user", "assistant"} <= roles and not unsettled
+
+
 def _is_the_users_affair(mention: Mention, sources: Sources) -> bool:
     """Whether it is a promise in the user's own life, or nobody's in particular."""
     if mention.party.side in ("assistant", "both"):
-        return False
+        return mention.cue == "agreed" and _was_talked_over(mention, sources)
     sentence = sources.turn.text.sentences[mention.clause.sentence]
     if _PAPERWORK.search((mention.clause if mention.party.side else sentence).own):
         return True
@@ -133,7 +155,6 @@ def _is_the_users_affair(mention: Mention, sources: Sources) -> bool:
     described = [m for m in recent if conversation.wording(m).has("recalled")]
     if mention.party.side == "user" and mention.cue != "loosely":
         return any(mention.setting.against(conversation.whole(m)).shared for m in described)
-    if mention.party.side is None:
-        if described or not _PERSONAL.search(sentence.own):
-            return not sources.asking.has("recap")
+    if mention.party.side is None and (described or not _PERSONAL.search(sentence.own)):
+        return not sources.asking.has("recap")
     return any(mention.wider.against(conversation.whole(m)).shared for m in recent)

@@ -92,10 +92,11 @@ class Sources:
 
     def spoken(self, gist: commitments.Gist) -> list[Entry]:
         """The commitments in the conversation that may bear on a gist."""
+        wanted = commitments.spellings(gist)
         return [
             entry
             for position in conversation.candidates(self.history, gist)
-            for entry in conversation.entries_at(self.history, position)
+            for entry in conversation.entries_at(self.history, position, wanted)
         ]
 
     def entries(self, gist: commitments.Gist) -> list[Entry]:

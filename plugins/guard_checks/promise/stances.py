@@ -33,11 +33,16 @@ class Stance:
     party: Party
     entries: list[Entry]
     """What it may be about, the likeliest first, as the conversation has left them."""
-    recalled: bool
-    """The clause is a mention, and is judged as one too."""
+    mention: Mention | None
+    """The recalled promise that it goes with, in its sentence."""
     sentence: set[str]
     nearby: set[str]
     """The labels in its sentence, and those in that and the two beside it."""
+
+    @property
+    def recalled(self) -> bool:
+        """Whether the clause is itself a mention, and is judged as one too."""
+        return self.mention is not None and self.mention.clause is self.clause
 
 
 def read_stances(mentions: list[Mention], sources: Sources) -> Iterator[Stance]:
@@ -61,7 +66,7 @@ def read_stances(mentions: list[Mention], sources: Sources) -> Iterator[Stance]:
         if entries := _entries(clause, kind, gist, mention, sources):
             nearby = labels[number - 1] | labels[number] | labels[number + 1]
             span, party = text.span(clause.start, clause.end), _doer(clause, sources)
-            yield Stance(kind, clause, span, gist, party, entries, recalled, labels[number], nearby)
+            yield Stance(kind, clause, span, gist, party, entries, mention, labels[number], nearby)
 
 
 def is_about(gist: commitments.Gist, entry: Entry, *, closely: bool) -> bool:

@@ -42,6 +42,8 @@ def _wrongly_owed(stance: Stance, sources: Sources) -> bool | None:
         return None
     if stance.kind != "owed" and not stance.nearby.isdisjoint({"kept", "did"}):
         return None
+    if stance.kind == "urged" and not stance.recalled and _is_something_new(stance):
+        return None
     if stance.kind is None:  # A bare "you promised to" may only be looking back.
         return entry.status == "cancelled"
     return (
@@ -53,7 +55,9 @@ def _wrongly_kept(stance: Stance, sources: Sources) -> bool | None:
     clause, entry = stance.clause, stance.entries[0]
     if clause.asked or clause.negated or any(each.status == "done" for each in stance.entries):
         return None
-    if not stance.sentence.isdisjoint({"dropped", "owed"}) or _may_have_happened(entry, sources):
+    if not stance.sentence.isdisjoint(
+        {"dropped", "owed", "partly", "awaited"}
+    ) or _may_have_happened(entry, sources):
         return None
     if (
         entry.party.side != "user"
@@ -94,6 +98,13 @@ def _restated(stance: Stance, sources: Sources) -> Flag | None:
             return None
     sure = not sources.asking.has("change") and stance.sentence.isdisjoint({"past", "extra"})
     return Flag("promise/altered", stance.span, stance.entries[0].evidence, sure)
+
+
+def _is_something_new(stance: Stance) -> bool:
+    """Whether advice or an offer only has its topic in common with a promise that is done."""
+    entry = stance.entries[0]
+    adds = stance.gist.against(entry.gist).ours and stance.mention is None
+    return stance.clause.asked or (entry.status == "done" and bool(adds))
 
 
 def _is_asked_anew(entry: Entry, sources: Sources) -> bool:
