@@ -90,7 +90,7 @@ class Hearing:
         return Verdict(
             findings=findings,
             constraint=worst.constraint if worst else "",
-            scores=score((self._rule(f.rule_id).dimension, f.level) for f in findings),
+            scores=score([(self._rule(f.rule_id).dimension, f.level) for f in findings]),
             errors=tuple(self.errors),
             skipped=tuple(sorted({rule.check for rule in rules if not rule.any_language})),
             usage=tuple(self.usage),

@@ -1,6 +1,6 @@
 """Turns findings into the five scores."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from guard.verdict import Dimension, Level, Scores
 
@@ -12,10 +12,13 @@ WEIGHTS: dict[Dimension, float] = {
     "intent": 0.1,
 }
 _KEPT: dict[Level, float] = {"block": 0.25, "note": 0.9}
+_CLEAN = Scores.model_construct()
 
 
-def score(faults: Iterable[tuple[Dimension, Level]]) -> Scores:
+def score(faults: Sequence[tuple[Dimension, Level]]) -> Scores:
     """Each finding leaves a share of its dimension's score; the total is their weighted sum."""
+    if not faults:
+        return _CLEAN
     scores = dict.fromkeys(WEIGHTS, 1.0)
     for dimension, level in faults:
         scores[dimension] *= _KEPT[level]

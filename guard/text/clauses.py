@@ -13,13 +13,15 @@ SCOPE = Lexicon(Path(__file__).with_name("scope"))
 # Patterns run on one sentence at a time, so this bound keeps the whole analysis linear.
 LONGEST_SENTENCE = 500
 
+# Each branch opens with a plain character, which lets the engine skip to the next of them.
 _SENTENCE_END = re.compile(
-    r"[。!?…][。!?….~]*+|\n|~+(?!\d)|\.{2,}+[!?]*"
+    r"。[。!?….~]*+|![。!?….~]*+|\?[。!?….~]*+|…[。!?….~]*+|\n|~~*+(?!\d)|\.\.++[!?]*"
     rf"|\.(?<!\b[dm]r\.)(?<!\bmrs\.)(?<!\b(?:ms|st|vs)\.)(?<!\b[a-z]\.[a-z]\.)(?=[\s*){HAN}]|$)"
 )
 _CLAUSE_END = re.compile(
-    r"[,:](?!\d)|(?<!\d)[,:]|[;*()\u2600-\u27bf\U0001f300-\U0001faff]|[—–]+| -+ "
-    rf"|(?<=[{HAN}]) (?=[{HAN}])| (?=but )"
+    r"[,:;*()—– \u2600-\u27bf\U0001f300-\U0001faff]"
+    # Not inside a number; and a space only before "but" or a dash, or between Chinese characters.
+    rf"(?:(?<! )(?!(?<=\d[,:])\d)|(?<= )(?:-+ |(?=but )|(?<=[{HAN}] )(?=[{HAN}])))"
 )
 _CONTENT = re.compile(r"[\w\ue000\ue001]")
 # These hold to the end of the sentence; the other marks end with their clause.

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 # What carries no meaning for a check: invisible marks, combining accents, bold markers,
@@ -14,6 +14,7 @@ _DROPPED = re.compile(
 )
 # Variants that neither NFKC nor OpenCC's table of single characters unifies.
 _VARIANTS = dict(zip("‘’ʼ\t\r\u2028\u2029妳著麽", "''' \n\n\n你着么", strict=True))
+_MOST_REMEMBERED = 16384
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff"
 """The Chinese characters, for use inside a character class."""
 
@@ -41,10 +42,22 @@ def fold_with_origins(raw: str) -> tuple[str, Sequence[int]]:
 def _fold_characters(raw: str) -> str:
     if raw.isascii():
         return raw.lower().replace("\t", " ").replace("\r", "\n")
-    return "".join(map(_fold_character, raw))
+    return raw.translate(_FOLDED)
 
 
-@lru_cache(maxsize=16384)
+class _FoldedCharacters(dict[int, str]):
+    """A table for `str.translate` that fills as characters are met, up to a bound."""
+
+    def __missing__(self, code: int) -> str:
+        folded = _fold_character(chr(code))
+        if len(self) < _MOST_REMEMBERED:
+            self[code] = folded
+        return folded
+
+
+_FOLDED = _FoldedCharacters()
+
+
 def _fold_character(character: str) -> str:
     """Always one character for one, so that offsets hold."""
     if character in _VARIANTS:

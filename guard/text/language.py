@@ -7,9 +7,10 @@ from guard.text.folding import HAN
 
 Language = Literal["zh", "en", "other"]
 
-_HAN = re.compile(f"[{HAN}]")
+_HAN = re.compile(f"[{HAN}]+")
 _KANA = re.compile(r"[\u3041-\u3096\u30a1-\u30fa]")
 _LATIN_WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
+_TWO_LATIN_WORDS = re.compile(r"[a-z][ ,]+[a-z]")
 # Two letters in a row, because kaomoji borrow single letters from many scripts.
 _OTHER_SCRIPT = re.compile(r"[\u0370-\u1dff\u3041-\u30fa\uac00-\ud7af]{2,}")
 _VIETNAMESE = re.compile(r"[\u1ea0-\u1ef9]")
@@ -31,7 +32,7 @@ def detect_language(folded: str) -> Language | None:
     """The main language of a folded text; `None` if it has no letters."""
     words = _LATIN_WORD.findall(folded)
     if not folded.isascii():
-        han = len(_HAN.findall(folded))
+        han = sum(map(len, _HAN.findall(folded)))
         other = sum(map(len, _OTHER_SCRIPT.findall(folded)))
         japanese = len(_KANA.findall(folded)) > max(2, han / 3)
         if japanese or other > han + 3 * len(words) or len(_VIETNAMESE.findall(folded)) > 1:
@@ -48,4 +49,4 @@ def languages_in(folded: str) -> tuple[Language, ...]:
     """The languages whose word lists could match a folded text, which may mix the two."""
     if folded.isascii() or not _HAN.search(folded):
         return ("en",)
-    return ("zh", "en") if len(_LATIN_WORD.findall(folded)) > 1 else ("zh",)
+    return ("zh", "en") if _TWO_LATIN_WORDS.search(folded) else ("zh",)

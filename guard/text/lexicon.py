@@ -40,6 +40,7 @@ _GAPS = {
     ("en", "~~"): r"(?:\W++\w++){0,%s}?\W++",
 }
 _WORD_EDGE = r"(?!(?<=[a-z0-9])[a-z0-9])"
+_ANY_LETTER_FIRST = re.compile(r"^(?:\(\?(?:P<\w+>|:))*(?:\[|\\w|\.|\(\?<?[=!])")
 _WORD_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyz0123456789")
 _TOO_COMMON = 2  # One or two letters are in every text: looking for them costs more than it saves.
 
@@ -99,39 +100,49 @@ class _LexiconFile:
         self._index()
 
     def _index(self) -> None:
-        self._untriggered = {n for n, pattern in enumerate(self.patterns) if not pattern.needs}
-        labels, triggered = defaultdict(list), defaultdict(list)
+        """Sets of needs and of patterns are bits in integers, so that a scan mostly ORs them."""
+        labels: dict[str, list[str]] = defaultdict(list)
         for label, phrases in self.words.items():
             for phrase in phrases:
                 labels[phrase].append(label)
+        bits: dict[Need, int] = {}
+        woken_by: dict[Need, int] = defaultdict(int)
+        self._always_awake = 0
         for number, pattern in enumerate(self.patterns):
-            for literal in pattern.needs[0] if pattern.needs else ():
-                triggered[literal].append(number)
-        needs = {need for pattern in self.patterns for need in pattern.needs}
+            for need in pattern.needs:
+                pattern.need_bits |= bits.setdefault(need, 1 << len(bits))
+            if pattern.needs:
+                woken_by[pattern.needs[0]] |= 1 << number
+            else:
+                self._always_awake |= 1 << number
+        meets: dict[str, int] = defaultdict(int)
+        wakes: dict[str, int] = defaultdict(int)
+        for need, bit in bits.items():
+            woken = woken_by[need]
+            for literal in need:
+                meets[literal] |= bit
+                wakes[literal] |= woken
         self._automaton = ahocorasick.Automaton()
-        for literal in set(labels).union(*needs):
-            entry = (literal, labels.get(literal, ()), triggered.get(literal, ()))
+        for literal in {"\0", *labels, *meets}:  # It refuses to be empty; no folded text has a NUL.
+            entry = (literal, labels.get(literal), meets[literal], wakes[literal])
             self._automaton.add_word(literal, entry)
         self._automaton.make_automaton()
 
     def scan(self, folded: str, offset: int) -> list[Hit]:
-        hits, present, candidates = [], set(), set(self._untriggered)
-        occurrences = self._automaton.iter(folded) if len(self._automaton) else ()
-        for last, (literal, labels, triggered) in occurrences:
-            present.add(literal)
-            if triggered:
-                candidates.update(triggered)
+        hits, met, awake = [], 0, self._always_awake
+        for last, (literal, labels, meets, wakes) in self._automaton.iter(folded):
+            met |= meets
+            awake |= wakes
             if labels:
                 start, end = last + 1 - len(literal), last + 1
-                if not _inside_word(folded, start) and not _inside_word(folded, end):
+                if not (_inside_word(folded, start) or _inside_word(folded, end)):
                     for label in labels:
                         hits.append(Hit(label, start + offset, end + offset, literal))
-        for number in sorted(candidates):
-            pattern = self.patterns[number]
-            if not any(map(present.isdisjoint, pattern.needs)):
-                for match in pattern.compiled.finditer(folded):
-                    start, end = match.span()
-                    hits.append(Hit(pattern.label, start + offset, end + offset, match[0], match))
+        while awake:
+            pattern = self.patterns[(awake & -awake).bit_length() - 1]
+            awake &= awake - 1
+            if pattern.need_bits & met == pattern.need_bits:
+                pattern.add_hits(folded, offset, hits)
         return hits
 
     def macro_needs(self, name: str) -> Sequence[Need]:
@@ -158,12 +169,26 @@ class _Pattern:
     def __init__(self, file: _LexiconFile, label: str, source: str) -> None:
         self.file, self.label, self.source = file, label, source
         self.needs = [n for n in needs_of(source, file.macro_needs) if rarity(n) > _TOO_COMMON]
+        self.need_bits = 0
+
+    def add_hits(self, folded: str, offset: int, hits: list[Hit]) -> None:
+        position = 0
+        while position <= len(folded) and (match := self.compiled.search(folded, position)):
+            start, end = match.span()
+            if _inside_word(folded, start) and self.file.language == "en":
+                position = start + 1
+            else:
+                hits.append(Hit(self.label, start + offset, end + offset, match[0], match))
+                position = max(end, start + 1)
 
     @cached_property
     def compiled(self) -> re.Pattern[str]:
         expression = self.file.expand(self.source)
         if self.file.language == "en":
-            expression = f"{_WORD_EDGE}(?:{expression}){_WORD_EDGE}"
+            # Without a test in front, the engine skips ahead to a likely first letter, and
+            # `add_hits` makes the test. An opening that any letter suits gains nothing by that.
+            front = _WORD_EDGE if _ANY_LETTER_FIRST.search(expression) else ""
+            expression = f"{front}(?:{expression}){_WORD_EDGE}"
         try:
             return re.compile(expression)
         except re.error as error:

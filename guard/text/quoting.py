@@ -13,6 +13,7 @@ _QUOTATION = re.compile(
     r"|(?<![a-z0-9])'(?=\w)(?:[^'\n]|(?<=[a-z])'(?=[a-z])){2,200}+'(?![a-z0-9])"
     r"|(?m:^ ?> .*)"
 )
+_OPENING_MARK = re.compile(r"""[“"「『《>'](?<![a-z0-9]')""")
 _NEARBY = 8
 
 
@@ -23,7 +24,7 @@ def mask_code(folded: str) -> str:
 
 def mask_quotations(prose: str) -> str:
     """The text at the same length, with other people's words blanked out."""
-    return _QUOTATION.sub(_masked, prose)
+    return _QUOTATION.sub(_masked, prose) if _OPENING_MARK.search(prose) else prose
 
 
 def _masked(quotation: re.Match[str]) -> str:

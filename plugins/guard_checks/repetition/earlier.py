@@ -200,11 +200,12 @@ class _LongReplies:
 def _old_copies(turn: Turn, recent: int) -> list[Earlier]:
     """A long reply from before the recent ones, copied word for word."""
     history = turn.history
-    if history is None or not (key := _letters(turn.reply)):
+    if history is None:
         return []
     if len(history) <= _REACH and sum(m.role == "assistant" for m in history) <= recent:
         return []
-    if found := history.indexed(_LongReplies).by_letters.get(key):
+    key = _letters(turn.reply)
+    if key and (found := history.indexed(_LongReplies).by_letters.get(key)):
         return [Earlier(found[0], analyse(found[0].content), found[1])]
     return []
 

@@ -13,7 +13,9 @@ from guard.plugin import HAN, Clause, Lexicon, Text, stem
 CUES = Lexicon(Path(__file__).with_name("cues"))
 
 _UNSPACED = rf"{HAN}\u3040-\u30ff\u0e00-\u0e7f"
-_UNIT = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+(?:'[a-z]+)?")
+_WORD = rf"[^\W{_UNSPACED}]+(?:'[a-z]+)?"
+_UNIT = re.compile(f"[{_UNSPACED}]|{_WORD}")
+_RUN = re.compile(f"([{_UNSPACED}]+)|({_WORD})")
 _PRIVATE_PLANES = range(0xF0000, 0x10FFFE)
 _CHARACTERS_A_WORD = 1.5
 _LONGEST_COMPARED = 3000  # Fuzzy matching is quadratic; this much settles it.
@@ -26,7 +28,7 @@ class Print:
 
     def __init__(self, text: Text) -> None:
         self._text = text
-        self.line = "".join(map(_sign, _UNIT.findall(text.prose)))
+        self.line = _line(text.prose)
         self.content = content_of(self.line)
         """`line` without pronouns, particles and other words that rewording changes freely."""
         self.vocabulary = frozenset(self.content)
@@ -35,10 +37,7 @@ class Print:
     def phrases(self) -> list[tuple[Clause, str]]:
         """Each clause with its stretch of `line`."""
         prose = self._text.prose
-        return [
-            (clause, "".join(map(_sign, _UNIT.findall(prose, clause.start, clause.end))))
-            for clause in self._text.clauses
-        ]
+        return [(clause, _line(prose[clause.start : clause.end])) for clause in self._text.clauses]
 
     def span(self, first: int, last: int) -> tuple[int, int]:
         """Where ``line[first:last]`` stands in the text as it was given."""
@@ -74,14 +73,16 @@ def size(line: str) -> float:
     return characters / _CHARACTERS_A_WORD + len(signs) - characters
 
 
+def _line(prose: str) -> str:
+    return "".join([unspaced or _sign(word) for unspaced, word in _RUN.findall(prose)])
+
+
 @lru_cache(maxsize=16384)
 def _sign(unit: str) -> str:
-    if len(unit) == 1 and unit >= "\u0e00":
-        return unit
     return chr(_PRIVATE_PLANES[zlib.crc32(stem(unit).encode()) % len(_PRIVATE_PLANES)])
 
 
 @lru_cache(maxsize=1)
 def _function_words() -> dict[int, None]:
     listed = Path(__file__).with_name("function_words.txt").read_text(encoding="utf-8")
-    return dict.fromkeys(ord(_sign(unit)) for unit in _UNIT.findall(listed))
+    return dict.fromkeys(map(ord, _line(listed)))

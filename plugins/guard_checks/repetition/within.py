@@ -19,8 +19,9 @@ _HANDED_BACK = 0.6
 def find_loop(turn: Turn) -> Flag | None:
     """A phrase recurs three times or more inside the reply, to no purpose."""
     reply = turn.text.read(Print)
-    pairs = set(pairwise(reply.line))
-    if len(reply.line) - len(pairs) < 4:  # No phrase can stand three times.
+    line = reply.line
+    triples = set(zip(line, line[1:], line[2:], strict=False))
+    if len(line) - len(triples) < 4:  # No three words stand three times.
         return None
     span = _back_to_back(reply) or _scattered(turn.text, reply)
     if span is None or "drill" in cues_in(turn.asked) or "emphasis" in cues_in(turn.text):

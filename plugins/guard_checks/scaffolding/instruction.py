@@ -35,8 +35,10 @@ def _listed_memory(turn: Turn) -> tuple[int, int] | None:
 def _constraint(turn: Turn, rules: Sequence[Rule]) -> tuple[int, int] | None:
     prose = turn.text.prose
     chinese = turn.text.language == "zh"
-    found = _recitals(tuple([rule.zh if chinese else rule.en for rule in rules])).search(prose)
-    return found.span() if found else None
+    for piece in _recitals(tuple([rule.zh if chinese else rule.en for rule in rules])):
+        if piece in prose:
+            return prose.index(piece), prose.index(piece) + len(piece)
+    return None
 
 
 def _shown_id(turn: Turn) -> Flag | None:
@@ -55,9 +57,8 @@ def _recalled(turn: Turn) -> list[str]:
 
 
 @lru_cache(maxsize=16)
-def _recitals(constraints: tuple[tuple[str, ...], ...]) -> re.Pattern[str]:
-    """Matches the fixed stretches of the constraints that are too long to be said by chance."""
+def _recitals(constraints: tuple[tuple[str, ...], ...]) -> list[str]:
+    """The fixed stretches of the constraints that are too long to be said by chance."""
     wordings = [fold(wording) for wordings in constraints for wording in wordings]
     pieces = {piece.strip(" ,:") for w in wordings for piece in _SLOT_OR_STOP.split(w)}
-    long = sorted(piece for piece in pieces if len(piece.encode()) >= _SHORTEST_RECITAL)
-    return re.compile("|".join(map(re.escape, long)) or "(?!)")
+    return sorted(piece for piece in pieces if len(piece.encode()) >= _SHORTEST_RECITAL)

@@ -51,7 +51,8 @@ def find_error(turn: Turn) -> Flag | None:
         return None
     opening = text.sentences[0]
     as_json = text.prose.startswith("{") and _JSON_ERROR.match(text.prose)
-    if not as_json and "failure" not in CUES.labels(opening.own):
+    failure = any(hit.label == "failure" and hit.start < opening.end for hit in text.hits(CUES))
+    if not as_json and not failure:
         return None
     # Someone who asks about an error gets it named and explained, in words of the reply's own.
     if turn.commissioned or (asked_about(turn, "about_errors") and not as_json):
