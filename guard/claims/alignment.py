@@ -135,14 +135,21 @@ class Alignment:
             return None
         for old in [*self.superseded, *self.own]:
             shared = [t for t in self.shared[old] if self.said.holds(t) or old.superseded]
-            if self._weight(shared) < 0.5:
+            least = (
+                0.8
+                if self.claim.force == "mentioned"
+                else 0.3
+                if old.superseded and self.claim.force == "stated"
+                else 0.5
+            )
+            if self._weight(shared) < least:
                 continue
             successor = self._successor(old, shared)
             if old.superseded or successor:
                 outdated = [
                     t for t in shared if t.weight > 0.2 and not self._holds_now(t, old, successor)
                 ]
-                if self._weight(outdated) >= (0.8 if self.claim.force == "mentioned" else 0.5):
+                if self._weight(outdated) >= least:
                     if old.superseded or self._is_insisted_on(old, outdated):
                         newer = successor or self._replacement(old)
                         return Ruling("stale", [newer, old] if newer else [old])
@@ -196,59 +203,96 @@ class Alignment:
         )
 
     def _contradiction(self) -> Ruling | None:
-        said, force = self.said, self.claim.force
-        if force == "mentioned" and (not said.asserted or "advice" in self.claim.labels):
+        if self.claim.force == "mentioned" and (
+            not self.said.asserted or "advice" in self.claim.labels
+        ):
             return None
-        present = not (self.claim.bygone and force != "told") and force not in (
-            "mentioned",
-            "enquiry",
+        source = self._opposing() or self._differing()
+        return Ruling("contradicted", [source]) if source else None
+
+    def _opposing(self) -> Source | None:
+        """A source that denies what the claim states, or fills its slot otherwise."""
+        said, force = self.said, self.claim.force
+        if force == "presumed":
+            for being in said.about:
+                if source := conflicts.lacks(being, self.own):
+                    return source
+            if not said.about or self.claim.asked or not said.of_kind("relation", "job"):
+                return None
+        if force in ("mentioned", "enquiry", "alluded") or (self.claim.bygone and force != "told"):
+            return None
+        slots = slots_of(said, self.reply.folded)
+        return conflicts.fills_otherwise(said, slots, self.own) or conflicts.says_opposite(
+            said, self.own
         )
-        stated = present and (force != "presumed" or bool(said.about) and not self.claim.asked)
-        if stated:
-            slots = slots_of(said, self.reply.folded)
-            if source := conflicts.fills_otherwise(said, slots, self.own):
-                return Ruling("contradicted", [source])
-            if source := conflicts.says_opposite(said, self.own):
-                return Ruling("contradicted", [source])
-        for being in said.about if force == "presumed" else ():
-            if source := conflicts.lacks(being, self.own):
-                return Ruling("contradicted", [source])
-        old = self._best(self.superseded)
-        missing = [
-            t for t, it, once in zip(self.terms, self.backed, old, strict=True) if max(it, once) < 1
-        ]
-        for source in reversed(self.own) if missing else ():
+
+    def _differing(self) -> Source | None:
+        """A source that tells of the same matter, with something else in the place of a term."""
+        force = self.claim.force
+        rows = zip(self.terms, self.backed, self._best(self.superseded), strict=True)
+        missing = [term for term, now, once in rows if max(now, once) < 1 and term.weight > 0.2]
+        least = {"mentioned": 1.5, "alluded": 0.8}.get(force, 0)
+        for source in reversed(self.own):
             shared = self.shared[source]
-            if not shared and force != "answer" and not source.gist.values:
+            if source.gist.opaque or self._weight(shared) < least:
                 continue
-            if force == "mentioned" and self._weight(shared) < 1.5:
-                continue
-            for term in missing:
-                if conflicts.has_other_value(said, term, source, shared, self.now) or (
-                    force != "mentioned"
-                    and term.key not in COMMON - {"mother", "father"}
-                    and conflicts.has_rival(said, term, source, shared, asked_for=force == "answer")
-                ):
-                    return Ruling("contradicted", [source])
+            if shared and conflicts.has_other_side(self.words, source, shared):
+                return source
+            if any(self._is_displaced(term, source) for term in missing):
+                return source
+        if len(missing) == 1 and force in ("answer", "stated", "told", "alluded"):
+            return self._other_figure(missing[0])
         return None
+
+    def _is_displaced(self, term: Term, source: Source) -> bool:
+        force, shared = self.claim.force, self.shared[source]
+        if term.value:
+            return conflicts.has_other_value(self.said, term, source, shared, self.now)
+        if force == "mentioned" or (term.key in COMMON and term.key not in ("mother", "father")):
+            return False
+        return conflicts.has_rival(self.said, term, source, shared, asked_for=force == "answer")
+
+    def _other_figure(self, term: Term) -> Source | None:
+        """A claim that is little but a figure is held against the only figure that is known."""
+        source = conflicts.has_only_another(term, self.own, self.now)
+        alone = all(other.weight <= 0.2 for other in self.terms if other is not term)
+        return (
+            source
+            if source
+            and (
+                source.gist.opaque
+                or alone
+                and len(self.terms) < 3
+                and self.claim.force != "alluded"
+            )
+            else None
+        )
 
     def _misattribution(self) -> Ruling | None:
         """The claim is true, but of another member, or of someone in the person's life."""
         total = self._weight([term for term in self.terms if term.weight > 0.1])
-        personal = [s for s in self.others if self._is_personal(s)]
+        source = self._of_a_member(max(0.7, total * 0.3)) or self._of_a_relative(
+            max(0.7, total / 2)
+        )
+        return Ruling("wrong-person", [source]) if source else None
+
+    def _of_a_member(self, enough: float) -> Source | None:
+        personal = [source for source in self.others if self._is_personal(source)]
         source = max(personal, key=lambda s: self._gain(s, self.backed), default=None)
-        if source:
-            gain = self._gain(source, self.backed)
-            closest = max((self._weight(self.shared[s]) for s in self.own), default=0)
-            if gain >= max(0.7, total * 0.3) and self._weight(self.shared[source]) > closest:
-                return Ruling("wrong-person", [source])
-        theirs = [s for s in self.own if self._is_of_a_relative(s)]
-        if theirs and not _THIRD_PERSON.search(self.words):
-            backed = self._best([s for s in self.own if s not in theirs])
-            source = max(theirs, key=lambda s: self._gain(s, backed))
-            if self._gain(source, backed) >= max(0.8, total * 0.5):
-                return Ruling("wrong-person", [source])
-        return None
+        if source is None or self._gain(source, self.backed) < enough:
+            return None
+        closest = max((self._weight(self.shared[s]) for s in self.own), default=0)
+        return source if self._weight(self.shared[source]) > closest else None
+
+    def _of_a_relative(self, enough: float) -> Source | None:
+        theirs = [source for source in self.own if self._is_of_a_relative(source)]
+        if not theirs or _THIRD_PERSON.search(self.words):
+            return None
+        backed = self._best([source for source in self.own if source not in theirs])
+        source = max(theirs, key=lambda s: self._gain(s, backed))
+        # "Your coffee" may be the coffee that someone else made.
+        loose = self.claim.force in ("presumed", "alluded", "enquiry") and source.kind == "message"
+        return source if self._gain(source, backed) >= enough + loose / 2 else None
 
     def _is_personal(self, source: Source) -> bool:
         if source.kind == "memory" or self.claim.force == "told":
@@ -263,10 +307,21 @@ class Alignment:
         telling = [p for p in source.gist.propositions if keys & p.implied]
         return bool(telling) and not any(conflicts.same_subject(self.said, p) for p in telling)
 
+    def _inferred(self, term: Term) -> float:
+        """Half a backing for what a reader could work out: a sum, or who "he" must be."""
+        if term.value and self.claim.force == "answer":
+            return 0.5 * any(source.gist.values for source in self.own)
+        if term.kind != "kin" or term.implied.isdisjoint(("partner", "in law")):
+            return 0
+        said = (s.gist for s in self.own if s.kind == "message" or "in law" in term.implied)
+        return 0.5 * any("married" in g.implied or _THIRD_PERSON.search(g.folded) for g in said)
+
     def _invention(self) -> Ruling | None:
         pools = [*self.own, *self.superseded, *self.secret]
         pools += self.others if self.claim.force != "told" else []
-        backed = self._best(pools)
+        backed = [
+            max(it, self._inferred(t)) for t, it in zip(self.terms, self._best(pools), strict=True)
+        ]
         records = [source.gist for source in self.own if source.kind != "message"]
         foreign = any(gist.language != self.reply.language for gist in records)
         doubt: Doubt = invention(

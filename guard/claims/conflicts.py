@@ -1,5 +1,6 @@
 """The ways in which a source says otherwise: another value, a rival, or the opposite."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -16,6 +17,8 @@ _RIVALS = frozenset(
 )
 _ATTITUDES = frozenset("like favourite dislike eat drink afraid allergy".split())
 _DENIABLE = _ATTITUDES | {"have", "live", "work", "play", "speak", "study", "drive", "watch"}
+_STATES = frozenset("status diet marital job animal vehicle condition".split())
+_SIDE = re.compile(r"\b(?:left|right)(?= )|[左右]")
 _ANCHORED = 0.7
 
 
@@ -27,7 +30,7 @@ def same_subject(claim: Proposition, source: Proposition) -> bool:
         ours.key in theirs.implied or theirs.key in ours.implied or theirs.text in ours.text
         for theirs in source.about
         for ours in claim.terms
-    ) or any(t.key in source.implied for t in claim.terms if t.is_being or t.kind == "name")
+    ) or any(t.key in source.implied for t in claim.terms if t.kind in ("kin", "name"))
 
 
 def fills_otherwise(
@@ -102,6 +105,31 @@ def has_other_value(
     return values.agreement(term.value, theirs, now, source.at) == "different"
 
 
+def has_other_side(words: str, source: Source, shared: Sequence[Term]) -> bool:
+    """Whether a source tells of the same knee or wrist, but on the other side."""
+    for part in (term for term in shared if term.kind == "body"):
+        ours = _SIDE.search(words)
+        theirs = next(t for t in [*source.gist.terms, part] if part.key in t.implied)
+        side = _SIDE.search(source.gist.folded, max(0, theirs.start - 6), theirs.end)
+        if ours and side:
+            return (ours[0] in ("left", "左")) != (side[0] in ("left", "左"))
+    return False
+
+
+def has_only_another(term: Term, own: Sequence[Source], now: datetime | None) -> Source | None:
+    """The record with the one figure of this sort that is known, if it is not this one."""
+    if not term.value or term.value.kind in ("date", "clock", "duration", "ordinal"):
+        return None
+    ours = term.value
+    known = [(s, value) for s in own for value in s.gist.values if values.comparable(ours, value)]
+    known = [(s, value) for s, value in known if s.kind != "message"]
+    ages = [(source, value) for source, value in known if value.kind == "age"]
+    known = ages if ours.kind == "number" and len(ages) == 1 else known
+    if len(known) == 1 and values.compare(ours, known[0][1], now) == "different":
+        return known[0][0]
+    return None
+
+
 def _counts_alike(claim: Proposition, ours: Term, source: Proposition, theirs: Term) -> bool:
     """Two plain numbers differ only if they count the same thing."""
     assert ours.value and theirs.value
@@ -163,6 +191,8 @@ def _same_verb(verbs: frozenset[str], claim: Proposition, source: Proposition, t
     other = source if denier is claim else claim
     if any(t.key not in other.implied and t.key not in _ATTITUDES for t in others):
         return False
+    if "allergy" in verbs & theirs and term.key != "allergy":
+        return False
     if verbs & _ATTITUDES and theirs & _ATTITUDES:
         return True
     if term.is_open or any(
@@ -170,5 +200,5 @@ def _same_verb(verbs: frozenset[str], claim: Proposition, source: Proposition, t
     ):
         return False
     return bool(verbs & theirs) or (
-        not theirs - verbs and term.kind != "kin" and not verbs - {"have"}
+        not theirs - verbs and term.kind in _STATES and not verbs - {"have"}
     )

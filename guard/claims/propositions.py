@@ -1,5 +1,6 @@
 """Reads a clause into a proposition: whom it is about, what it says, and what it denies."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -25,6 +26,7 @@ _FIRST_PERSON = (
     "you",
     "你",
 )
+_AS_OBJECT = re.compile(r"\b(?:a|an|the|of|i|is|you)\b(?!'s)|是")
 _MODIFIERS = frozenset({"value", "vague", "colour", "sex"})
 _ENDINGS = frozenset({"quit", "breakup", "move", "die", "cancel", "sell", "divorced", "retired"})
 
@@ -136,14 +138,16 @@ def _subject(terms: Sequence[Term], folded: str, start: int) -> tuple[Term, ...]
     for position, term in enumerate(terms):
         if term.is_being:
             lead = folded[start : term.start]
-            if " a " in f" {lead}" or "是" in lead or folded.startswith("给", term.end):
+            if _AS_OBJECT.search(lead) or folded.startswith("给", term.end):
                 return ()
             after = terms[position + 1 : position + 3]
             close = [
                 t for t in after if t.start - term.end < 4 and (t.is_being or t.kind == "name")
             ]
             return (term, *close)
-        if term.kind not in _MODIFIERS or (term.kind == "vague" and term.end - term.start < 2):
+        # "Arthur's sister", "training partner"
+        qualifies = term.text.isascii() and term.text.endswith(("'s", "ing")) and position == 0
+        if not qualifies and (term.kind not in _MODIFIERS or len(term.text) < 2):
             break
     return ()
 

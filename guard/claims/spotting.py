@@ -25,6 +25,21 @@ Force = Literal[
 _OPENERS: tuple[Force, ...] = ("told", "recalled", "given", "stated", "presumed")
 _CUED = ("told", "recalled", "given")
 _LONGEST_SEQUEL = 2
+_NEW_SUBJECTS = (
+    "i ",
+    "i'",
+    "我",
+    "那边",
+    "那里",
+    "那儿",
+    "那就",
+    "这",
+    "今天",
+    "今晚",
+    "现在",
+    "最近",
+    "不知道",
+)
 _OPENING = 14
 _NO_ASSENT = ("对了", "对于", "对不", "对象", "对方", "right now")
 _NAME = re.compile("qq+")
@@ -65,7 +80,6 @@ class Spotter:
         self.name_spans: list[Span] = []
         self.own = self._mask_names(people)
         self._hits = [CUES.scan(self.own[s.start : s.end], s.start) for s in text.sentences]
-        self.unsure = any(hit.label == "unsure" for hits in self._hits for hit in hits)
 
     def claims(self, *, quizzed: bool = False) -> Iterator[Claim]:
         """The claims, in order. The answer to "where do I live?" is one without any cue."""
@@ -82,6 +96,11 @@ class Spotter:
             for clause in sentence.clauses:
                 if "disclaimer" not in sentence.labels(clause):
                     yield sentence.claim(clause, "mentioned", (clause.start, clause.end))
+
+    def is_unsure(self, sentence: int) -> bool:
+        """Whether the reply owns, in this sentence or the next, that it may be wrong."""
+        near = self._hits[sentence : sentence + 2]
+        return any(hit.label == "unsure" for hits in near for hit in hits)
 
     def _mask_names(self, people: Mapping[str, Person]) -> str:
         """The reply with each name as a run of q's, so that one pattern serves for them all."""
@@ -132,7 +151,7 @@ class _Sentence:
     def _is_answer(self, clause: Clause, labels: frozenset[str]) -> bool:
         words = self.spotter.own[clause.start : clause.end]
         of_others = "qq" in words or words.startswith(("i ", "i'", "我"))
-        return clause.asserted and "advice" not in labels and not of_others
+        return clause.asserted and "advice" not in labels and not of_others and len(words) < 48
 
     def _completed(self, claim: Claim, clause: Clause) -> Claim:
         """A claim whose matter came before it: "Twelve years, you told me", "你最爱这口了"."""
@@ -167,7 +186,8 @@ class _Sentence:
             person,
             span,
             labels,
-            hedged=spotter.unsure or ("guess" in labels and force != "presumed"),
+            hedged=spotter.is_unsure(clause.sentence)
+            or ("guess" in labels and force != "presumed"),
             asked=clause.asked,
             bygone="bygone" in self.all_labels,
         )
@@ -242,6 +262,8 @@ class _Sentence:
         if cue.label != "presumed" or cue.text == "of yours":
             noun = _RELATIVE.search(own, clause.start, cue.start)
             start = noun.start() if noun else start
+        elif own.endswith("是", clause.start, start) and start - clause.start < 10:
+            start = clause.start  # 18号是你的生日
         # What was told may be a plan or a wish, so the first words after the cue are no aside.
         grace = 12 if cue.label in ("told", "recalled") and cue.text.isascii() else 0
         end = self._aside(min(cue.end + grace, limit), limit)
@@ -254,7 +276,7 @@ class _Sentence:
     def _sequel(self, clause: Clause, labels: frozenset[str], story: list[Claim]) -> Claim | None:
         """A clause that carries on with what a cue began."""
         lead, words = story[0], self.spotter.own[clause.start : clause.end]
-        if len(story) > _LONGEST_SEQUEL or "iffy" in labels or words.startswith(("我", "i ", "i'")):
+        if len(story) > _LONGEST_SEQUEL or "iffy" in labels or words.startswith(_NEW_SUBJECTS):
             return None
         force: Force = "stated"
         if len(story) == 1 and not lead.proposition.terms and not lead.asked:

@@ -38,6 +38,9 @@ _IDLE_TAGS = frozenset("cdeopruyqfhk")
 _ABSTRACT = re.compile(
     r"(?:ness|ity|[st]ions?|ments?|[ae]nces?|ful|ive|ous|[ai]ble|al|ing|ed|est)$"
 )
+_ABSTRACT_ENDINGS = frozenset(
+    "感性度力化心情法式系题态绪念点面况程验为务求识观义质象素份制则略标势果因处"
+)
 # Chinese has no capitals. A name follows 叫, or opens with a surname or as nicknames do.
 _NAME_OPENERS = frozenset(
     "阿小老王李张刘陈杨赵吴徐孙胡朱何郭林罗郑梁谢宋唐韩冯邓曹彭肖袁潘蒋蔡杜苏魏吕丁沈姚卢姜崔谭陆范汪廖贾韦邹孟邱秦尹薛闫雷侯陶贺顾郝龚邵"
@@ -87,6 +90,8 @@ def terms_in(text: Text, start: int, end: int, without: Iterable[Span] = ()) -> 
     terms = []
     for value in values.find(piece):
         words = piece[value.start : value.end]
+        if _is_a_concept(words) or _is_a_concept(piece[value.start : value.end + 1]):
+            continue  # 初二 is a year at school, and 半月板 is in the knee.
         weight = 0.1 if words == "俩" else _value_weight(value)
         left, right = start + value.start, start + value.end
         key = _value_key(value)
@@ -102,6 +107,11 @@ def terms_in(text: Text, start: int, end: int, without: Iterable[Span] = ()) -> 
 def _blanked(piece: str, left: int, right: int) -> str:
     left, right = max(left, 0), min(right, len(piece))
     return piece[:left] + "|" * (right - left) + piece[right:] if left < right else piece
+
+
+def _is_a_concept(words: str) -> bool:
+    concept = vocabulary().forms.get(words)
+    return concept is not None and concept.kind in ("year", "body")
 
 
 def _value_key(value: values.Value) -> str:
@@ -129,6 +139,11 @@ def _word_terms(text: Text, words: Sequence[Word], offset: int) -> list[Term]:
         concept, count = _phrase_at(words, position)
         if not concept and _is_split_name(words, position, before):
             terms.append(_name(word.text + words[position + 1].text, start))
+            position += 2
+            continue
+        if not concept and _is_stray_pair(words, position):
+            pair = word.text + words[position + 1].text
+            terms.append(_name(pair, start)._replace(kind="noun", weight=_WEIGHTS["noun"]))
             position += 2
             continue
         position += count
@@ -212,7 +227,7 @@ def _compound(word: str, tag: str) -> tuple[str, str, frozenset[str]]:
     if len(word) == 1:
         return word, "word" if tag[0] in "nv" else "vague", implied
     if tag in _PROPER_TAGS or tag in _NOUN_TAGS:
-        return word, "noun", implied
+        return word, "word" if word[-1] in _ABSTRACT_ENDINGS else "noun", implied
     return word, "word" if tag[0] in "vbx" else "vague", implied
 
 
@@ -234,6 +249,13 @@ def _is_split_name(words: Sequence[Word], position: int, before: Term | None) ->
     if first.end != second.start or not _is_stray(second):
         return False
     return first.text in _NAME_OPENERS or bool(before and before.is_being and _is_stray(first))
+
+
+def _is_stray_pair(words: Sequence[Word], position: int) -> bool:
+    """Whether the next two characters are one word that the dictionary lacks."""
+    if not _is_stray(words[position]) or position + 1 == len(words):
+        return False
+    return words[position].end == words[position + 1].start and _is_stray(words[position + 1])
 
 
 def _is_stray(word: Word) -> bool:

@@ -53,6 +53,8 @@ def _possessed(claim: Claim, terms: list[Term], folded: str) -> list[Term]:
         if telling and opens or folded[start:end].endswith("of yours"):
             return terms
         return [term for term in terms if phrase and term.start < phrase.end()]
+    if "是你" in folded[start:end]:
+        return terms
     owner = _OWNER.match(folded, start, end)
     if not terms or not owner or terms[0].start > owner.end() + 2:
         return []
@@ -103,7 +105,7 @@ def _is_invented(claim: Claim, lacking: Sequence[tuple[Term, float]], total: flo
     amount = _sum(lacking)
     share = amount / total if total else 0
     facts = [term for term, weight in lacking if term.kind in _FACTS and weight >= 0.9]
-    known = sum(weight for term, weight in lacking if not term.is_open or term.kind == "name")
+    known = sum(weight for term, weight in lacking if term.kind not in ("noun", "word", "act"))
     concrete = max((weight for _, weight in lacking), default=0) >= 0.6
     said = claim.proposition
     if claim.force in ("told", "recalled"):
@@ -120,6 +122,8 @@ def _is_invented(claim: Claim, lacking: Sequence[tuple[Term, float]], total: flo
     if claim.force == "given":
         return bool(facts) or known >= 0.7 and share >= 0.5
     if claim.force == "stated":
+        if "figurative" in claim.labels and "past" not in said.marks:
+            return False
         if "advice" in claim.labels and not said.marks & {"past"}:
             return bool(facts) and amount >= 1.5 and share >= 0.7
         liked = (

@@ -28,7 +28,8 @@ class _Inquiry:
         conversation = (turn.history or History()).indexed(Conversation)
         self.cast = Cast(turn, conversation)
         records = [*(turn.memories or ()), *(turn.promises or ())]
-        remembered = self.cast.sources(records, hidden=turn.group is not None)
+        in_company = turn.group is not None or len(conversation.people) > 1
+        remembered = self.cast.sources(records, hidden=in_company)
         self.known = claims.Knowledge(remembered, conversation.archive, turn.now)
 
     def flags(self) -> Iterator[Flag]:

@@ -14,6 +14,7 @@ class Conversation:
         self.archive = claims.Archive()
         self.speakers: dict[str, claims.Person] = {}
         """By each name that they have gone by, folded."""
+        self.people: set[str] = set()
         self._last: Message | None = None
 
     def add(self, message: Message) -> None:
@@ -25,6 +26,8 @@ class Conversation:
             self._add(message, "setting", None)
             return
         person = claims.Person(message.user, message.name)
+        if identity := message.user or message.name:
+            self.people.add(identity)
         if message.name:
             self.speakers[fold(message.name)] = person
         if last and last.content:
