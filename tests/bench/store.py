@@ -14,6 +14,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from unittest import mock
 
 from guard import Store
 
@@ -62,19 +63,21 @@ def build(folder, memories, people):
 
 
 def milliseconds(act, rounds=ROUNDS):
-    times = []
-    for _ in range(rounds):
+    """The median time of a call, less what it spent waiting for the disk's sync."""
+    times, waits, fsync = [], [], os.fsync
+
+    def timed_fsync(descriptor):
         start = time.perf_counter()
-        act()
-        times.append(time.perf_counter() - start)
+        fsync(descriptor)
+        waits.append(time.perf_counter() - start)
+
+    with mock.patch("os.fsync", timed_fsync):
+        for _ in range(rounds):
+            waits.clear()
+            start = time.perf_counter()
+            act()
+            times.append(time.perf_counter() - start - sum(waits))
     return median(times) * 1000
-
-
-def sync_time(folder):
-    with (folder / "probe").open("ab", buffering=0) as file:
-        took = milliseconds(lambda: (file.write(b"x" * 300), os.fsync(file.fileno())))
-    (folder / "probe").unlink()
-    return took
 
 
 def peak_megabytes():
@@ -94,13 +97,12 @@ def measure(folder, people):
 
         for name, act, rounds in [
             ("recall", lambda: store.recall(sentence(QUERY, rng), user=someone()), ROUNDS),
-            ("add with sync", lambda: store.add(sentence(MEMORY, rng), user=someone()), ROUNDS),
+            ("add less the sync", lambda: store.add(sentence(MEMORY, rng), user=someone()), ROUNDS),
             ("a page of the list", lambda: store.memories(order="newest", limit=50), 5),
             ("search in all", lambda: store.count(search="望远镜"), 5),
             ("statistics", store.statistics, 5),
         ]:
             figures[f"{name}, ms"] = milliseconds(act, rounds)
-    figures["the disk's sync, ms"] = sync_time(folder)
     figures["peak memory, MB"] = peak_megabytes()
     figures["folder, MB"] = sum(file.stat().st_size for file in folder.iterdir()) / 2**20
     return figures
