@@ -7,7 +7,12 @@ from guard import Guard
 def no_telemetry(monkeypatch):
     for name in ("LANGSMITH_TRACING", "LANGCHAIN_TRACING_V2", "LANGSMITH_TRACING_V2"):
         monkeypatch.setenv(name, "false")
-    monkeypatch.setenv("OPENAI_AGENTS_DISABLE_TRACING", "1")
+    for name in (
+        "OPENAI_AGENTS_DISABLE_TRACING",
+        "PYDANTIC_AI_NO_BANNER",
+        "PYDANTIC_AI_NO_VERSION_CHECK",
+    ):
+        monkeypatch.setenv(name, "1")
 
 
 @pytest.fixture

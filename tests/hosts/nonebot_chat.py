@@ -4,7 +4,7 @@ from nonebot import on_message
 
 from nonebot_plugin_guard import worth_answering
 
-chat = on_message(worth_answering(), priority=10)
+chat = on_message(worth_answering(), priority=10, block=False)
 handlers = []
 
 

@@ -126,6 +126,25 @@ def test_a_direct_call_with_a_string_is_checked(start):
     assert start().say(AT_ME + ASKED, handler) == []
 
 
+def test_a_task_that_outlives_its_handler_is_still_checked(start):
+    peer, tasks, over = start(), [], asyncio.Event()
+
+    async def later(matcher):
+        await over.wait()
+        await sending(WRONG, RIGHT)(matcher)
+
+    async def first(matcher):
+        tasks.append(asyncio.create_task(later(matcher)))
+
+    async def second(matcher):
+        over.set()
+        await tasks[0]
+
+    assert peer.say(AT_ME + ASKED, first) == []
+    assert peer.say(AT_ME + "在吗", second, user=BOB) == [RIGHT]
+    assert replies() == [RIGHT]
+
+
 def test_the_signal_is_a_rule(start):
     peer = start()
     assert peer.say("哈哈哈哈", sending("在笑什么呢")) == []

@@ -58,6 +58,21 @@ def test_langchain_sync_with_a_context_of_the_callers_own(bot, upstream):
     assert list(map(str, bot.activity.messages.chats())) == ["user:ann#7"]
 
 
+def test_langchain_events_show_no_draft_once_the_tag_is_excluded(bot, upstream):
+    async def events():
+        stream = LangChain(bot, upstream.url).agent.astream_events(
+            {"messages": [("user", ASKED)]},
+            {"configurable": {"thread_id": "t"}},
+            context=Speaker("ann"),
+            exclude_tags=["nostream"],
+        )
+        return repr([event async for event in stream])
+
+    upstream.will_say(WRONG, RIGHT)
+    shown = asyncio.run(events())
+    assert RIGHT in shown and "York" not in shown
+
+
 def test_langchain_structured_output_is_not_speech(bot, upstream):
     from langchain.agents import create_agent
     from langchain.agents.structured_output import ProviderStrategy
@@ -71,6 +86,16 @@ def test_langchain_structured_output_is_not_speech(bot, upstream):
     upstream.will_say(QUOTED.model_dump_json())
     result = agent.invoke({"messages": [("user", ASKED)]}, context=Speaker("ann"))
     assert result["structured_response"] == QUOTED
+
+
+def test_agents_sdk_looks_a_models_name_up_on_first_use(bot, upstream, monkeypatch):
+    from guard_hosts.openai_agents import GuardedModel
+
+    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+    model = GuardedModel(bot, "openai/scripted")
+    monkeypatch.setenv("OPENAI_API_KEY", "none")
+    monkeypatch.setenv("OPENAI_BASE_URL", upstream.url)
+    assert model.model == "scripted"
 
 
 def test_agents_sdk_structured_output_is_not_speech(bot, upstream):

@@ -119,9 +119,13 @@ class GuardedModel(Model):
     async def close(self) -> None:
         await self._inner.close()
 
-    # The runner calls these two as well, and the real model's behaviour depends on them.
+    # The runner calls these three as well, and the real model's behaviour depends on them.
     def _get_request_settings(self, settings: ModelSettings, **details: Any) -> ModelSettings:
         return self._inner._get_request_settings(settings, **details)
+
+    def _supports_default_prompt_cache_key(self) -> bool:
+        supports = getattr(self._inner, "_supports_default_prompt_cache_key", None)
+        return bool(supports and supports())
 
     async def _cleanup_on_run_end(self, owner: object) -> None:
         await self._inner._cleanup_on_run_end(owner)
