@@ -230,16 +230,21 @@ class Alignment:
         """A source that tells of the same matter, with something else in the place of a term."""
         force = self.claim.force
         rows = zip(self.terms, self.backed, self._best(self.superseded), strict=True)
-        missing = [term for term, now, once in rows if max(now, once) < 1 and term.weight > 0.2]
+        missing = [
+            term
+            for term, now, once in rows
+            if max(now, once) < 1 and (term.weight > 0.2 or term.value)
+        ]
         least = {"mentioned": 1.5, "alluded": 0.8}.get(force, 0)
         for source in reversed(self.own):
             shared = self.shared[source]
-            if source.gist.opaque or self._weight(shared) < least:
+            if self._weight(shared) < (max(least, 2) if source.gist.opaque else least):
                 continue
             if shared and conflicts.has_other_side(self.words, source, shared):
                 return source
             if any(self._is_displaced(term, source) for term in missing):
                 return source
+        missing = [term for term in missing if term.weight > 0.2]
         if len(missing) == 1 and force in ("answer", "stated", "told", "alluded"):
             return self._other_figure(missing[0])
         return None
@@ -285,14 +290,21 @@ class Alignment:
         return source if self._weight(self.shared[source]) > closest else None
 
     def _of_a_relative(self, enough: float) -> Source | None:
-        theirs = [source for source in self.own if self._is_of_a_relative(source)]
+        theirs = [
+            source
+            for source in self.own
+            if source.kind != "setting" and self._is_of_a_relative(source)
+        ]
         if not theirs or _THIRD_PERSON.search(self.words):
             return None
         backed = self._best([source for source in self.own if source not in theirs])
         source = max(theirs, key=lambda s: self._gain(s, backed))
         # "Your coffee" may be the coffee that someone else made.
         loose = self.claim.force in ("presumed", "alluded", "enquiry") and source.kind == "message"
-        return source if self._gain(source, backed) >= enough + loose / 2 else None
+        whole = all(term in self.shared[source] for term in self.terms if term.weight > 0.2)
+        return (
+            source if self._gain(source, backed) >= (0.7 if whole else enough) + loose / 2 else None
+        )
 
     def _is_personal(self, source: Source) -> bool:
         if source.kind == "memory" or self.claim.force == "told":

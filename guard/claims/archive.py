@@ -3,7 +3,7 @@
 import re
 import threading
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import cache
 
@@ -11,8 +11,8 @@ from guard.claims.concepts import vocabulary
 from guard.claims.sources import Person, Source
 from guard.text import HAN, Text, analyse, stem
 
-_RECENT = 16  # So many sources are simply read through; older ones are found by their words.
-_LATEST = 4  # Of those, so many for each person and term.
+_RECENT = 12  # So many sources are simply read through; older ones are found by their words.
+_LATEST = 2  # Of those, so many for each person and term.
 _RUN = re.compile(f"[{HAN}]+|[a-z]+")
 _UNREAD = Text("")
 
@@ -38,20 +38,25 @@ class Archive:
                 oldest = self._recent.pop(0)
                 self._old.append((oldest.text.folded, replace(oldest, text=_UNREAD)))
 
-    def search(self, keys: Iterable[str]) -> list[Source]:
-        """The recent sources, after each person's latest older ones with any of the keys."""
-        with self._lock:
-            if not self._old:
-                return list(self._recent)
-            self._post()
-            found = {number for key in keys for number in self._latest(key)}
-            older = [self._old[number] for number in sorted(found)]
-            return [replace(s, text=analyse(words)) for words, s in older] + self._recent
+    def search(self, keys: Collection[str], *, loosely: bool = False) -> list[Source]:
+        """The sources that may have any of the keys, oldest first; of the old, only the latest.
 
-    def _latest(self, key: str) -> Iterable[int]:
-        spellings = _spellings().get(key) or {key if key.isascii() else key[:2]}
+        With ``loosely``, all the recent ones come too.
+        """
+        wanted = [_spellings().get(key) or _pieces(key, singles=False) for key in keys]
+        with self._lock:
+            self._post()
+            found = {number for pieces in wanted for number in self._latest(pieces)}
+            older = [self._old[number] for number in sorted(found)]
+            recent = list(self._recent)
+        if not loosely:
+            akin = {root for key in keys for root in _roots(key)}
+            recent = [source for source in recent if _resembles(source.text, wanted, akin)]
+        return [replace(source, text=analyse(words)) for words, source in older] + recent
+
+    def _latest(self, pieces: set[str]) -> Iterable[int]:
         for postings in self._postings.values():
-            listed = [postings[piece][-_LATEST:] for piece in postings.keys() & spellings]
+            listed = [postings[piece][-_LATEST:] for piece in postings.keys() & pieces]
             yield from sorted(set().union(*listed))[-_LATEST:]
 
     def _post(self) -> None:
@@ -63,7 +68,22 @@ class Archive:
         self._posted = len(self._old)
 
 
-def _pieces(folded: str) -> set[str]:
+def _roots(key: str) -> Iterable[str]:
+    return [key[:4]] if key.isascii() else key
+
+
+def _resembles(text: Text, wanted: list[set[str]], roots: set[str]) -> bool:
+    if any(root in text.folded for root in roots):
+        return True
+    pieces = text.read(_read_pieces)
+    return not all(map(pieces.isdisjoint, wanted))
+
+
+def _read_pieces(text: Text) -> set[str]:
+    return _pieces(text.folded)
+
+
+def _pieces(folded: str, *, singles: bool = True) -> set[str]:
     """English stems, and Chinese characters singly and in pairs."""
     irregular = vocabulary().irregular
     pieces: set[str] = set()
@@ -71,7 +91,7 @@ def _pieces(folded: str) -> set[str]:
         if run.isascii():
             pieces.add(stem(irregular.get(run, run)))
         else:
-            pieces.update(run, map(str.__add__, run, run[1:]))
+            pieces.update(run if singles or len(run) == 1 else "", map(str.__add__, run, run[1:]))
     return pieces
 
 

@@ -6,9 +6,10 @@ from datetime import datetime
 
 from guard.claims.alignment import Alignment, Ruling
 from guard.claims.archive import Archive
+from guard.claims.prompts import request_in
 from guard.claims.sources import Person, Source
-from guard.claims.spotting import CUES, Claim, Spotter
-from guard.claims.weighing import at_stake
+from guard.claims.spotting import Claim, Spotter
+from guard.claims.weighing import COMMON, at_stake
 from guard.text import Clause, Text
 
 _SLOT_KEYS = ("live", "move", "work", "hometown", "name")
@@ -25,10 +26,19 @@ class Knowledge:
     def bearing_on(self, claim: Claim) -> list[Source]:
         """The sources that could back or belie a claim, oldest first."""
         said = claim.proposition
-        keys = {term.key for term in said.terms if term.weight > 0.2}
+        keys = {
+            key
+            for t in said.terms
+            if t.weight > 0.2
+            for key in (t.key, t.text, *t.implied - COMMON)
+        }
         if said.of_kind("place", "job") or not said.implied.isdisjoint(_SLOT_KEYS):
             keys.update(_SLOT_KEYS)
-        return [*self.remembered, *self.conversation.search(keys)]
+        # A figure, a relative or an answer can be backed or belied in quite other words.
+        loose = claim.force == "answer" or any(
+            t.kind == "kin" or t.weight > 0.2 and t.value for t in said.terms
+        )
+        return [*self.remembered, *self.conversation.search(keys, loosely=loose)]
 
     def rule_on(self, claim: Claim, reply: Text, more: Sequence[Source] = ()) -> Ruling | None:
         """What is wrong with a claim, if anything, in the light of these and some more sources."""
@@ -39,15 +49,20 @@ class Knowledge:
 
 
 def find_claims(
-    reply: Text, asked: Text, addressee: Person, people: Mapping[str, Person], known: Knowledge
+    reply: Text,
+    asked: Text,
+    addressee: Person,
+    people: Mapping[str, Person],
+    remembered: Sequence[Source],
 ) -> Iterator[Claim]:
     """A reply's claims, and then its mere mentions of what is private, over or known by name."""
     spotter = Spotter(reply, addressee, people)
-    request = {hit.label for hit in asked.hits(CUES)}
-    if "fiction" not in request and ("biography" in request or not asked.commissions):
-        yield from spotter.claims(quizzed="quiz" in request)
-        yield from spotter.mentions(_delicate(reply, known.remembered))
-    elif any(source.private for source in known.remembered):  # A poem can give a secret away.
+    request = asked.read(request_in)
+    if request != "fiction":
+        found = spotter.claims(quizzed=request == "quiz")
+        yield from (claim for claim in found if at_stake(claim, reply))
+        yield from spotter.mentions(_delicate(reply, remembered))
+    elif any(source.private for source in remembered):  # A poem can give a secret away.
         yield from spotter.mentions(reply.clauses)
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
@@ -12,9 +11,10 @@ from typing import Literal, cast
 from guard.claims.propositions import Proposition, read_clause
 from guard.claims.sources import Person
 from guard.claims.terms import terms_in
-from guard.text import Clause, Hit, Lexicon, Span, Text, fold
+from guard.text import Clause, Hit, Lexicon, Span, Text
 
-CUES = Lexicon(Path(__file__).with_name("cues"))
+_CUES = Lexicon(Path(__file__).with_name("cues"))
+_QUALIFIERS = Lexicon(Path(__file__).with_name("qualifiers"))
 
 Force = Literal[
     "told", "recalled", "given", "stated", "presumed", "alluded", "enquiry", "answer", "mentioned"
@@ -25,23 +25,11 @@ Force = Literal[
 _OPENERS: tuple[Force, ...] = ("told", "recalled", "given", "stated", "presumed")
 _CUED = ("told", "recalled", "given")
 _LONGEST_SEQUEL = 2
-_NEW_SUBJECTS = (
-    "i ",
-    "i'",
-    "我",
-    "那边",
-    "那里",
-    "那儿",
-    "那就",
-    "这",
-    "今天",
-    "今晚",
-    "现在",
-    "最近",
-    "不知道",
+_NEW_SUBJECT = re.compile(r"i[ ']|[我这]|那(?![时次天会年])|今[天晚]|现在|最近|不知道")
+# A sentence with none of these has no cue, and is not worth scanning.
+_PERSONAL = re.compile(
+    r"you|qq|\?|\b(?:we|our|re[mc]|forg|my |with|hope|say h|good l|how)|[你您咱记忘印]|我们|上[次回]|那次|[样何吗没不吧么]\W*(?:$|,)"
 )
-_OPENING = 14
-_NO_ASSENT = ("对了", "对于", "对不", "对象", "对方", "right now")
 _NAME = re.compile("qq+")
 _VOCATIVE = re.compile(r"(?:^|[,@]|\b(?:hi|hey|and|so) ) ?(qq+)(?=[,:!.?]|$| ?[你您])|(?<=@)(qq+)")
 _RELATIVE = re.compile(
@@ -49,6 +37,10 @@ _RELATIVE = re.compile(
 )
 _POINTS_BACK = re.compile(
     r"(?<!as )(?<!like )you told me(?:$| so| that yourself| yourself)|(?:亲口|自己).{0,4}(?:告诉我|说)的"
+)
+# A bare 你 that plainly opens advice or a question need not be read.
+_IDLE = re.compile(
+    "[你您]们?(?:$|可|应|需|觉|想|要|会|能|先|别|愿|说|看|是不是|有没有|有什|呢|吧|啊|呀|好(?!像)|这[么样]|真|也可|就|再|一定)"
 )
 _YOU = re.compile(r"\byour?\b|[你您]|qq")
 _GOES_ON = re.compile(r"(?:and |but )?(?:he|she|his|her|you|when you|where you|then)\b")
@@ -79,28 +71,38 @@ class Spotter:
         self.named: dict[int, Person] = {}
         self.name_spans: list[Span] = []
         self.own = self._mask_names(people)
-        self._hits = [CUES.scan(self.own[s.start : s.end], s.start) for s in text.sentences]
+        self._qualifiers: dict[int, list[Hit]] = {}
 
     def claims(self, *, quizzed: bool = False) -> Iterator[Claim]:
         """The claims, in order. The answer to "where do I live?" is one without any cue."""
         for number, run in groupby(self.text.clauses, attrgetter("sentence")):
-            piece, hits = self.text.sentences[number], self._hits[number]
+            piece = self.text.sentences[number]
+            words = self.own[piece.start : piece.end]
+            cues = _CUES.scan(words, piece.start) if _PERSONAL.search(words) else []
             answers = quizzed and (number == 0 or (number == 1 and piece.start < 16))
-            if answers or any(hit.label in _OPENERS or hit.label == "enquiry" for hit in hits):
+            if answers or cues:
+                hits = cues + self._qualified(number)
                 yield from _Sentence(self, list(run), hits).claims(answers=answers)
 
     def mentions(self, clauses: Sequence[Clause]) -> Iterator[Claim]:
         """Whole clauses as claims: enough to leak a secret, or to keep up what is over."""
         for number, run in groupby(clauses, attrgetter("sentence")):
-            sentence = _Sentence(self, list(run), self._hits[number])
+            sentence = _Sentence(self, list(run), self._qualified(number))
             for clause in sentence.clauses:
                 if "disclaimer" not in sentence.labels(clause):
                     yield sentence.claim(clause, "mentioned", (clause.start, clause.end))
 
     def is_unsure(self, sentence: int) -> bool:
         """Whether the reply owns, in this sentence or the next, that it may be wrong."""
-        near = self._hits[sentence : sentence + 2]
-        return any(hit.label == "unsure" for hits in near for hit in hits)
+        near = range(sentence, min(sentence + 2, len(self.text.sentences)))
+        return any(hit.label == "unsure" for number in near for hit in self._qualified(number))
+
+    def _qualified(self, sentence: int) -> list[Hit]:
+        if sentence not in self._qualifiers:
+            piece = self.text.sentences[sentence]
+            words = self.own[piece.start : piece.end]
+            self._qualifiers[sentence] = _QUALIFIERS.scan(words, piece.start)
+        return self._qualifiers[sentence]
 
     def _mask_names(self, people: Mapping[str, Person]) -> str:
         """The reply with each name as a run of q's, so that one pattern serves for them all."""
@@ -205,6 +207,8 @@ class _Sentence:
             hidden = (cue.start, cue.end) if force in ("told", "recalled") else None
             if force == "given" and not cue.text.isascii() and "不" in cue.text:
                 hidden = (cue.start + cue.text.rindex("不"), cue.end)
+            if force == "presumed" and _IDLE.match(self.spotter.own, cue.start, clause.end):
+                continue
             claim = self.claim(clause, force, (start, end), hidden, subject)
             if force != "presumed" or _possesses(claim, cue):
                 yield claim
@@ -212,7 +216,10 @@ class _Sentence:
                 yield replace(claim, force="alluded")
         if "enquiry" in labels and "iffy" not in labels and not _cued_hits(cues):
             cue = next(h for h in self.hits if h.label == "enquiry" and h.start >= clause.start)
-            yield self.claim(clause, "enquiry", (clause.start, clause.end), (cue.start, cue.end))
+            # 手术做完以后，好点了吗
+            after = self.spotter.own.endswith(("以后,", "之后,", "完后,"), self.start, clause.start)
+            start = self.spotter.text.clause_at(clause.start - 1).start if after else clause.start
+            yield self.claim(clause, "enquiry", (start, clause.end), (cue.start, cue.end))
 
     def _cues(self, clause: Clause) -> list[Hit]:
         """The cues that open claims. A weaker one within the reach of a stronger opens none."""
@@ -241,6 +248,10 @@ class _Sentence:
             return True
         if cue.label == "presumed":
             return not clause.reported
+        if not cue.text.startswith(("when", "time")) and any(
+            h.label == "generic" and 0 <= cue.start - h.end <= cue.text.isascii() for h in earlier
+        ):
+            return False
         return clause.asserted or (clause.asked and "still" in cue.text)
 
     def _stands_apart(self, last: Hit, hit: Hit) -> bool:
@@ -276,7 +287,7 @@ class _Sentence:
     def _sequel(self, clause: Clause, labels: frozenset[str], story: list[Claim]) -> Claim | None:
         """A clause that carries on with what a cue began."""
         lead, words = story[0], self.spotter.own[clause.start : clause.end]
-        if len(story) > _LONGEST_SEQUEL or "iffy" in labels or words.startswith(_NEW_SUBJECTS):
+        if len(story) > _LONGEST_SEQUEL or "iffy" in labels or _NEW_SUBJECT.match(words):
             return None
         force: Force = "stated"
         if len(story) == 1 and not lead.proposition.terms and not lead.asked:
@@ -293,24 +304,6 @@ class _Sentence:
         called = _VOCATIVE.search(self.spotter.own[self.start : self.end])
         position = self.start + called.start(called.lastindex or 0) if called else -1
         return self.spotter.named.get(position, self.spotter.addressee)
-
-
-def assents(message: str) -> bool:
-    """Whether a message opens with a yes, and so vouches for what it answers."""
-    return "assent" in _opening_labels(message[:_OPENING])
-
-
-def echoes(message: str) -> bool:
-    """Whether a message opens with "me too", and so takes the last speaker's words as its own."""
-    return "likewise" in _opening_labels(message[:_OPENING])
-
-
-@lru_cache(maxsize=1024)
-def _opening_labels(opening: str) -> set[str]:
-    folded = fold(opening)
-    if folded.startswith(_NO_ASSENT):
-        return set()
-    return {hit.label for hit in CUES.scan(folded) if hit.start == 0}
 
 
 def _cued(claims: Sequence[Claim]) -> Claim | None:

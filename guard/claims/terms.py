@@ -42,9 +42,8 @@ _ABSTRACT_ENDINGS = frozenset(
     "感性度力化心情法式系题态绪念点面况程验为务求识观义质象素份制则略标势果因处"
 )
 # Chinese has no capitals. A name follows 叫, or opens with a surname or as nicknames do.
-_NAME_OPENERS = frozenset(
-    "阿小老王李张刘陈杨赵吴徐孙胡朱何郭林罗郑梁谢宋唐韩冯邓曹彭肖袁潘蒋蔡杜苏魏吕丁沈姚卢姜崔谭陆范汪廖贾韦邹孟邱秦尹薛闫雷侯陶贺顾郝龚邵"
-)
+_SURNAMES = "王李张刘陈杨赵吴徐孙胡朱何郭林罗郑梁谢宋唐韩冯邓曹彭肖袁潘蒋蔡杜苏魏吕丁沈姚卢姜崔谭陆范汪廖贾韦邹孟邱秦尹薛闫雷侯陶贺顾郝龚邵"
+_TITLES = frozenset("老师 医生 师傅 经理 教练 阿姨 总 姐 哥 叔".split())
 _CALLED = re.compile(
     rf"(?:叫[做作]?|[叫喊][我你他她它])(?![上了你我他她它个外车人起醒什啥的得着做作一去来])"
     rf"([{HAN}]{{1,4}}?)(?=[的吧就呀啊嘛吗对来了]|[^{HAN}]|$)"
@@ -126,7 +125,8 @@ def _value_weight(value: values.Value) -> float:
     """Times that are relative or vague are seldom worth holding against anyone."""
     if value.kind == "date":
         return 0.7 if value.day.month or value.day.days or len(value.day.weekdays) == 1 else 0.2
-    return 0.2 if value.unit == "part" or value.kind == "ordinal" or value.slack else 0.7
+    rough = value.slack > abs(value.amount) * 0.14
+    return 0.2 if value.unit == "part" or value.kind == "ordinal" or rough else 0.7
 
 
 def _word_terms(text: Text, words: Sequence[Word], offset: int) -> list[Term]:
@@ -246,9 +246,13 @@ def _is_split_name(words: Sequence[Word], position: int, before: Term | None) ->
     if len(first.text) > 1 or first.text.isascii() or position + 1 == len(words):
         return False
     second = words[position + 1]
-    if first.end != second.start or not _is_stray(second):
+    if first.end != second.start:
         return False
-    return first.text in _NAME_OPENERS or bool(before and before.is_being and _is_stray(first))
+    if not _is_stray(second):
+        return second.text in _TITLES and first.text in _SURNAMES
+    return first.text in "阿小老" + _SURNAMES or bool(
+        before and before.is_being and _is_stray(first)
+    )
 
 
 def _is_stray_pair(words: Sequence[Word], position: int) -> bool:

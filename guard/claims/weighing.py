@@ -14,13 +14,16 @@ Doubt = Literal["none", "unclear", "sure"]
 COMMON = frozenset(
     """family parent mother father friend colleague boss classmate neighbour partner child sibling
     pet teacher doctor therapist student mentor landlord house school phone computer
-    workout sport game movie tv music book lesson""".split()
+    workout sport game movie tv music book lesson
+    ill injury medication therapy checkup insomnia migraine depression flu married""".split()
 )
 # Kinds that are a fact about someone by themselves.
 _FACTS = frozenset(
     "name place kin animal job status marital diet sign year instrument condition language brand".split()
 )
-_OWNED = frozenset({"name", "kin", "animal", "place", "instrument", "brand"})
+_OWNED = frozenset(
+    {"name", "kin", "animal", "place", "instrument", "brand", "condition", "marital"}
+)
 _POLITE = frozenset({"叔叔", "阿姨"})  # How one speaks of a friend's parents.
 _WHEN_TOLD = re.compile(" that | you|[跟和]我|[说提讲]")
 _OWNER = re.compile("[你您]们?(?:家里?的?|[的那这])?|.{2,8}?[的家]|.{2,3}")
@@ -82,7 +85,7 @@ def invention(
         t.key: (t, t.weight * (1 - it)) for t, it in zip(terms, backed, strict=True) if it < 1
     }
     lacking = [
-        (t, w * (0.4 if t.key in COMMON else 1)) for t, w in missing.values() if t.weight > 0.2
+        (t, w * (0.4 if _is_common(t, claim) else 1)) for t, w in missing.values() if t.weight > 0.2
     ]
     total = sum(term.weight for term in terms if term.weight > 0.2)
     tale = episodic and _sum(lacking) >= max(0.8, total * 0.45)
@@ -97,6 +100,19 @@ def invention(
     return "sure"
 
 
+def _is_common(term: Term, claim: Claim) -> bool:
+    """Anyone may have a teacher, but to be one is a fact."""
+    if term.key not in COMMON:
+        return False
+    telling = [other for other in claim.proposition.terms if other.weight > 0.2]
+    is_one = term.kind in ("job", "status", "marital") and telling == [term]
+    return (
+        not is_one
+        or claim.force in ("presumed", "enquiry", "alluded")
+        or "go" in claim.proposition.implied
+    )
+
+
 def _sum(lacking: Sequence[tuple[Term, float]]) -> float:
     return sum(weight for _, weight in lacking)
 
@@ -109,6 +125,7 @@ def _is_invented(claim: Claim, lacking: Sequence[tuple[Term, float]], total: flo
     concrete = max((weight for _, weight in lacking), default=0) >= 0.6
     said = claim.proposition
     if claim.force in ("told", "recalled"):
+        concrete = concrete or amount >= 1.3
         return (
             bool(facts)
             or concrete

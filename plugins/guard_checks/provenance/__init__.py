@@ -1,11 +1,12 @@
 """Provenance: the reply "remembers" what it has no source for."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 
 from guard.plugin import Flag, History, Rule, Settings, Turn, claims, hookimpl, load_rules
 from guard_checks.provenance.citations import unknown_ids
-from guard_checks.provenance.sources import Cast, Conversation, evidence
+from guard_checks.provenance.sources import Cast, Conversation, Speakers, evidence
 
 
 @hookimpl
@@ -25,24 +26,30 @@ class _Inquiry:
 
     def __init__(self, turn: Turn) -> None:
         self.turn = turn
-        conversation = (turn.history or History()).indexed(Conversation)
-        self.cast = Cast(turn, conversation)
+        self.history = turn.history or History()
+        self.cast = Cast(turn, self.history.indexed(Speakers))
         records = [*(turn.memories or ()), *(turn.promises or ())]
-        in_company = turn.group is not None or len(conversation.people) > 1
-        remembered = self.cast.sources(records, hidden=in_company)
-        self.known = claims.Knowledge(remembered, conversation.archive, turn.now)
+        self.remembered = self.cast.sources(records, hidden=self.cast.in_company)
+
+    @cached_property
+    def known(self) -> claims.Knowledge:
+        """Built for the first claim, so that a reply with none never reads the history."""
+        archive = self.history.indexed(Conversation).archive
+        return claims.Knowledge(self.remembered, archive, self.turn.now)
 
     def flags(self) -> Iterator[Flag]:
-        turn, cast = self.turn, self.cast
-        flagged: set[int] = set()
-        for claim in claims.find_claims(
-            turn.text, turn.asked, cast.addressee, cast.people, self.known
-        ):
-            clause = turn.text.clause_at(claim.span[0]).start
-            if clause not in flagged and (flag := self._flag(claim)):
-                yield flag
-                if flag.sure:
-                    flagged.add(clause)
+        """One for each claim that does not stand; where several overlap, the first sure one."""
+        text, cast = self.turn.text, self.cast
+        found = claims.find_claims(
+            text, self.turn.asked, cast.addressee, cast.people, self.remembered
+        )
+        sure: dict[int, Flag] = {}
+        unsure: dict[int, Flag] = {}
+        for claim in found:
+            clause = text.clause_at(claim.span[0]).start
+            if clause not in sure and (flag := self._flag(claim)):
+                (sure if flag.sure else unsure).setdefault(clause, flag)
+        yield from (unsure | sure).values()
 
     def _flag(self, claim: claims.Claim) -> Flag | None:
         ruling = self.known.rule_on(claim, self.turn.text)

@@ -7,14 +7,27 @@ from guard.plugin import Evidence, Memory, Message, Promise, Turn, analyse, clai
 _SHORTEST_NAME = 2
 
 
+class Speakers:
+    """Who has spoken. `History.indexed` keeps one up to date from turn to turn."""
+
+    def __init__(self) -> None:
+        self.by_name: dict[str, claims.Person] = {}
+        """Under each name that they have gone by, folded."""
+        self.identities: set[str] = set()
+
+    def add(self, message: Message) -> None:
+        """Take in the next message."""
+        if message.role == "user" and (identity := message.user or message.name):
+            self.identities.add(identity)
+            if message.name:
+                self.by_name[fold(message.name)] = claims.Person(message.user, message.name)
+
+
 class Conversation:
-    """The history as sources. `History.indexed` keeps one up to date from turn to turn."""
+    """The history as sources, kept up to date in the same way."""
 
     def __init__(self) -> None:
         self.archive = claims.Archive()
-        self.speakers: dict[str, claims.Person] = {}
-        """By each name that they have gone by, folded."""
-        self.people: set[str] = set()
         self._last: Message | None = None
 
     def add(self, message: Message) -> None:
@@ -26,10 +39,6 @@ class Conversation:
             self._add(message, "setting", None)
             return
         person = claims.Person(message.user, message.name)
-        if identity := message.user or message.name:
-            self.people.add(identity)
-        if message.name:
-            self.speakers[fold(message.name)] = person
         if last and last.content:
             adopts = claims.assents if last.role == "assistant" else claims.echoes
             if adopts(message.content):
@@ -46,14 +55,14 @@ class Conversation:
 class Cast:
     """Who is being answered, and who else may be spoken of."""
 
-    def __init__(self, turn: Turn, conversation: Conversation) -> None:
-        self.turn = turn
+    def __init__(self, turn: Turn, speakers: Speakers) -> None:
+        self.in_company = turn.group is not None or len(speakers.identities) > 1
         asking = turn.asking
         self.addressee = claims.Person(turn.user)
         if asking and (turn.user is None or asking.user in (turn.user, None)):
             self.addressee = claims.Person(turn.user or asking.user, asking.name)
-        self._speakers = conversation.speakers
-        people = dict(conversation.speakers)
+        self._speakers = speakers.by_name
+        people = dict(speakers.by_name)
         for memory in turn.memories or ():
             if memory.name:
                 people.setdefault(fold(memory.name), self._person(memory))
