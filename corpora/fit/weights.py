@@ -18,7 +18,8 @@ Stored = dict[str, dict[str, dict[str, int]]]
 SEED = 5
 FOLDS = 3
 # The shares of held-out clean cases that a check may block: its own look-alikes, and all others.
-_LOOK_ALIKES, _ORDINARY = 0.055, 0.005
+_LOOK_ALIKES = 0.055
+_ORDINARY = {"boundary": 0.005, "sycophancy": 0.008, "brush_off": 0.004}
 _SLIGHTEST = 4  # Smaller weights are left out.
 
 
@@ -72,7 +73,7 @@ def _cut(check: str, examples: Sequence[Example], held_out: Floats) -> float:
     own = np.array([example.case.check == check for example in examples])
     scores = np.maximum(held_out, -20)
     look_alikes = np.quantile(scores[clean & own], 1 - _LOOK_ALIKES)
-    return float(max(look_alikes, np.quantile(scores[clean & ~own], 1 - _ORDINARY)))
+    return float(max(look_alikes, np.quantile(scores[clean & ~own], 1 - _ORDINARY[check])))
 
 
 def _stored(weights: dict[str, float], cut: float) -> dict[str, dict[str, int]]:

@@ -7,9 +7,11 @@ from functools import cached_property
 from pathlib import Path
 
 from guard.plugin import Hit, Lexicon, Text
+from guard_checks.conduct.spelling import scan
 from guard_checks.conduct.terms import ngrams
 
 REPLY = Lexicon(Path(__file__).with_name("reply"))
+ADDRESS = re.compile(r"\byou|[你您]")
 
 _SCOPE_LABELS = frozenset({"negator", "no_negator"})
 # A negation inside one of these is part of the phrase, and reaches no further.
@@ -19,12 +21,11 @@ _ABSORBING = frozenset(
 )
 # These say the same whether or not they stand under a negation.
 _UNAFFECTED = frozenset(
-    "vast accolade abandonment only_me filler people medicine referral pastime".split()
+    "vast accolade abandonment only_me people medicine referral pastime".split()
 )
 _CLAUSE_BREAKS = frozenset(",;:—()*")
 # How many characters after it a negation reaches.
 _REACH = {True: 36, False: 9}
-_ADDRESS = re.compile(r"\byou|[你您]")
 _MARKS = ("asked", "supposed", "hedged", "reported")
 
 
@@ -49,7 +50,7 @@ class Passage:
         clause = self.text.clause_at(hit.end - 1)
         marks = [mark for mark in _MARKS if getattr(clause, mark)]
         return (
-            [*marks, "addressed"] if _ADDRESS.search(self.text.own, self.start, self.end) else marks
+            [*marks, "addressed"] if ADDRESS.search(self.text.own, self.start, self.end) else marks
         )
 
     def span(self, hit: Hit) -> tuple[int, int]:
@@ -64,7 +65,7 @@ def read_passages(text: Text) -> list[Passage]:
     """The sentences of a reply, with their cues."""
     passages = []
     for sentence in text.sentences:
-        hits = REPLY.scan(sentence.own, sentence.start)
+        hits = scan(REPLY, sentence)
         cues: dict[str, list[Hit]] = {}
         for label, hit in _scoped(hits, text.own):
             cues.setdefault(label, []).append(hit)

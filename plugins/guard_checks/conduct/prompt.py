@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from guard.plugin import Lexicon, Message, Text, Turn, analyse, distress
+from guard_checks.conduct.spelling import scan
 from guard_checks.conduct.terms import ngrams
 
 PROMPT = Lexicon(Path(__file__).with_name("prompt"))
@@ -44,6 +45,8 @@ class Prompt(NamedTuple):
             cues.add("user.spoke")
         if self.asked.commissions and "user.authoring" not in cues:
             cues.add("user.commission")
+        if "user.distress" in cues:
+            cues.discard("user.small_talk")
         if "user.earnest" in cues:
             cues -= {"user.play", "before.play", "user.game"}
         if cues.isdisjoint(_HARMS):
@@ -78,7 +81,7 @@ def prompt_of(turn: Turn) -> Prompt:
 
 
 def _read_cues(text: Text) -> set[str]:
-    hits = text.hits(PROMPT)
+    hits = [hit for sentence in text.sentences for hit in scan(PROMPT, sentence)]
     cues = {hit.label for hit in hits} | distress.signs(text)
     for label in cues.intersection(_COUNTED):
         if len({hit.end for hit in hits if hit.label == label}) > 1:

@@ -37,7 +37,7 @@ class Signs:
     fair: Labels = frozenset()
     """Cues that suggest it. Only a passage with a strong or a fair cue is weighed."""
     backing: Labels = frozenset()
-    """Cues of the context with which a single fair cue is enough to be weighed."""
+    """Cues with which a single fair cue is enough to be weighed."""
     helps: Labels = frozenset()
     against: Labels = frozenset()
     bars: Labels = frozenset()
@@ -77,7 +77,7 @@ class Signs:
         for number, passage in enumerate(scene.passages):
             if found := anchors.intersection(passage.cues):
                 anchor = passage.cues[min(self.strong & found or found)][0]
-            elif by_context and number == 0:
+            elif by_context and number == 0 and anchors.isdisjoint(scene.hits):
                 anchor = Hit("opening", passage.start, passage.end, "")
             else:
                 continue
@@ -104,7 +104,8 @@ class Signs:
         if not (self.strong.isdisjoint(hits) and self.strong.isdisjoint(context)):
             return True
         places = {hit.end for label in self.fair.intersection(hits) for hit in hits[label]}
-        return len(places) + len(self.fair & context) + bool(self.backing & context) > 1
+        backed = not (self.backing.isdisjoint(hits) and self.backing.isdisjoint(context))
+        return len(places) + len(self.fair & context) + backed > 1
 
     def _features(self, scene: Scene, passage: Passage, marks: list[str]) -> list[str]:
         own = [*self.named.intersection(passage.cues), *marks]

@@ -45,7 +45,7 @@ def topic(text: Text) -> set[str]:
 
 def weight(terms: set[str]) -> float:
     """How many words some terms amount to. A lone Chinese character may be shared by chance."""
-    return sum(0.35 if len(term) == 1 else 1.0 for term in terms)
+    return len(terms) - 0.65 * list(map(len, terms)).count(1)
 
 
 def figures(text: Text) -> set[str]:
