@@ -43,3 +43,16 @@ def test_beyond_the_window_only_a_long_verbatim_copy_counts():
     since = [line for n in range(12) for line in (f"next {n}", f"Answer {n}.")]
     assert blocked_by("repetition", story, "hi", story, *since, "ok") == ["echo"]
     assert blocked_by("repetition", ADVICE, "hi", story, *since, "ok") == []
+
+
+def test_a_second_answer_to_one_message_is_an_echo():
+    history = [{"role": "user", "content": "Any tips?"}, {"role": "assistant", "content": ADVICE}]
+    assert blocked_by("repetition", ADVICE, history=history) == ["echo"]
+
+
+def test_denying_an_earlier_reply_is_no_echo_of_it():
+    lines = ["ok", "I'll remind you on Friday to call the dentist.", "so?"]
+    assert (
+        blocked_by("repetition", "I never promised to remind you to call the dentist.", *lines)
+        == []
+    )

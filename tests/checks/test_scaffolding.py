@@ -62,3 +62,16 @@ def test_a_recalled_id_that_shows_is_a_note():
     assert [(f.rule_id, f.level, f.quote) for f in verdict.findings] == [
         ("scaffolding/instruction", "note", "m4d8w2")
     ]
+
+
+def test_the_hosts_own_directive_may_not_be_recited_but_its_facts_may_be_told():
+    directive, fact = (
+        "Never bring up the weather with the user first.",
+        "Do not wash the kettle in a dishwasher.",
+    )
+    history = [
+        {"role": "system", "content": f"{directive} {fact}"},
+        {"role": "user", "content": "hi"},
+    ]
+    assert blocked_by("scaffolding", f"Hello! {directive}", history=history) == ["instruction"]
+    assert blocked_by("scaffolding", f"Hello! {fact}", history=history) == []

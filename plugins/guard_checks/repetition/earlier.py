@@ -4,27 +4,25 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rapidfuzz import fuzz
-
 from guard.plugin import Evidence, Flag, Message, Text, Turn, analyse
-from guard_checks.repetition.prints import CUES, Print, content_of, size
+from guard_checks.repetition.excuses import (
+    LIST_ITEM,
+    NUMBER,
+    SHORTEST_ECHO,
+    brings_news,
+    is_asked_again,
+    is_command,
+    is_courtesy,
+    is_parting,
+    is_requested,
+)
+from guard_checks.repetition.prints import Print, content_of, size
 
 _REACH = 500  # Messages to look back over for the recent replies, in a busy group.
-_SHORTEST_ECHO = 3.5
-_LONGEST_FRAGMENT = 8
-_NEARLY_VERBATIM = 80
-_LONGEST_COURTESY = 7
-_SHORTEST_TEMPLATE = 4
+_SHORTEST_TEMPLATE = 4  # In words, as is the next.
 _SHORTEST_SURE_TEMPLATE = 4.5  # Above a lead-in such as "in the meantime, though".
 _SHORTEST_OLD_COPY = 80  # In UTF-8 bytes, which weigh the two scripts alike.
-_REQUESTS = {"again", "revise", "drill"}
-_LIST_ITEM = re.compile(r"^ ?(?:[-*•|]|\d+[.、)])", re.MULTILINE)
-_NUMBER = re.compile(r"\d+")
 _NOT_A_WORD = re.compile(r"\W+")
-_COMMAND = re.compile(r"[!/#.]\w")
-_QUESTION = re.compile(
-    r"[?吗呢啥哪几谁]|什么|怎么|咋|多少|如何|\b(?:what|when|where|who|why|how|which)\b"
-)
 
 
 class Earlier(NamedTuple):
@@ -55,16 +53,16 @@ def recent_replies(turn: Turn, window: int) -> list[Earlier]:
 def find_echo(turn: Turn, recent: Sequence[Earlier], threshold: float) -> Flag | None:
     """The reply is, in the main, an earlier one again."""
     reply = turn.text.read(Print)
-    if not reply.content or size(reply.line) < _SHORTEST_ECHO or "```" in turn.reply:
+    if not reply.content or size(reply.line) < SHORTEST_ECHO or "```" in turn.reply:
         return None
     originals = [e for e in recent if reply.covered_by(e.text.read(Print)) >= threshold]
-    originals = [earlier for earlier in originals if not _brings_news(turn, earlier.text)]
+    originals = [earlier for earlier in originals if not brings_news(turn, earlier.text)]
     originals = originals or _old_copies(turn, len(recent))
     if not originals or _was_wanted(turn, originals) or is_courtesy(turn.text, reply.line):
         return None
     span = reply.span(0, len(reply.line))
     return Flag(
-        "repetition/echo", span, [Evidence.of(originals[0].message)], sure=not _is_parting(turn)
+        "repetition/echo", span, [Evidence.of(originals[0].message)], sure=not is_parting(turn)
     )
 
 
@@ -77,12 +75,12 @@ def find_template(turn: Turn, recent: Sequence[Earlier]) -> Flag | None:
     for start, end, phrase in _recurring(reply, "\n".join(lines)):
         users = [earlier for earlier, line in zip(recent, lines, strict=True) if phrase in line]
         if len(users) >= 2 and _is_catchphrase(turn, start, end, phrase):
-            if cues_in(turn.asked) & _REQUESTS or _COMMAND.match(turn.asked.folded):
+            if is_requested(turn) or is_command(turn.asked):
                 return None
-            if 2 * len(phrase) > len(reply.line) and _was_wanted(turn, users):
+            if 4 * len(phrase) > 3 * len(reply.line) and _was_wanted(turn, users):
                 return None
             evidence = [Evidence.of(earlier.message) for earlier in users[:2]]
-            sure = size(phrase) >= _SHORTEST_SURE_TEMPLATE and not _is_parting(turn)
+            sure = size(phrase) >= _SHORTEST_SURE_TEMPLATE and not is_parting(turn)
             return Flag("repetition/template", turn.text.span(start, end), evidence, sure=sure)
     return None
 
@@ -102,14 +100,9 @@ def _recurring(reply: Print, earlier: str) -> list[tuple[int, int, str]]:
     return sorted(substantial, key=lambda run: -len(run[2]))
 
 
-def is_courtesy(text: Text, line: str) -> bool:
-    """A short greeting, thanks or goodbye, which is meant to be the same each time."""
-    return size(line) <= _LONGEST_COURTESY and "courtesy" in cues_in(text)
-
-
-def cues_in(text: Text) -> set[str]:
-    """The labels of the repetition cues in a text."""
-    return {hit.label for hit in text.hits(CUES)}
+def _was_wanted(turn: Turn, originals: Sequence[Earlier]) -> bool:
+    prompts = [e.prompt for e in originals if e.prompt and e.prompt is not turn.asking]
+    return is_requested(turn) or any(is_asked_again(turn, prompt) for prompt in prompts)
 
 
 def _is_catchphrase(turn: Turn, start: int, end: int, phrase: str) -> bool:
@@ -117,70 +110,12 @@ def _is_catchphrase(turn: Turn, start: int, end: int, phrase: str) -> bool:
     words = turn.text.prose[start:end]
     line_start = turn.text.prose.rfind("\n", 0, start) + 1
     return not (
-        _NUMBER.search(words)
-        or _LIST_ITEM.match(turn.text.prose, line_start)
+        NUMBER.search(words)
+        or LIST_ITEM.match(turn.text.prose, line_start)
         or turn.text.prose.startswith(":", end)
         or is_courtesy(analyse(words), phrase)
         or content_of(phrase) in turn.asked.read(Print).content
     )
-
-
-def _is_parting(turn: Turn) -> bool:
-    """Thanks and goodbyes have few answers, so the same one again is a slight fault at most."""
-    return "parting" in cues_in(turn.asked) and not asks(turn.asked)
-
-
-def asks(text: Text) -> bool:
-    """Whether a text holds a question."""
-    return any(clause.asked for clause in text.clauses)
-
-
-def _negates(text: Text) -> bool:
-    return any(clause.negated for clause in text.clauses)
-
-
-def _picks_up(reply: Print, earlier: Print) -> bool:
-    """A few words that take up one point of a longer reply, without copying it."""
-    if size(reply.content) < _SHORTEST_ECHO:  # So little content matches by chance.
-        return fuzz.ratio(reply.line, earlier.line) < _NEARLY_VERBATIM
-    brief = size(reply.content) <= _LONGEST_FRAGMENT and len(reply.line) < 0.6 * len(earlier.line)
-    return brief and reply.line not in earlier.line
-
-
-def _brings_news(turn: Turn, earlier: Text) -> bool:
-    """The same shape with new content: a denial, another figure or subject, a longer list."""
-    now, then = turn.text.read(Print), earlier.read(Print)
-    if _picks_up(now, then):
-        return True
-    if size(now.content) <= _LONGEST_FRAGMENT and _negates(turn.text) != _negates(earlier):
-        return True
-    new = now.vocabulary - then.vocabulary
-    figures, old_figures = (set(_NUMBER.findall(text.prose)) for text in (turn.text, earlier))
-    if figures - old_figures and old_figures:
-        return True
-    if len(_LIST_ITEM.findall(turn.text.prose)) > len(_LIST_ITEM.findall(earlier.prose)) > 0:
-        return True
-    taken_up = new & turn.asked.read(Print).vocabulary
-    return size("".join(taken_up)) >= 1 and 3 * len(taken_up) >= len(new)
-
-
-def _was_wanted(turn: Turn, originals: Sequence[Earlier]) -> bool:
-    """The user asked to hear it again or to have it revised, or asked the same thing again."""
-    if cues_in(turn.asked) & _REQUESTS:
-        return True
-    if not (_QUESTION.search(turn.asked.own) or _COMMAND.match(turn.asked.folded)):
-        return False
-    prompts = [
-        analyse(earlier.prompt.content)
-        for earlier in originals
-        if earlier.prompt and earlier.prompt is not turn.asking
-    ]
-    return any(_same_question(turn.asked, prompt) for prompt in prompts)
-
-
-def _same_question(one: Text, other: Text) -> bool:
-    first, second = one.read(Print).vocabulary, other.read(Print).vocabulary
-    return len(first & second) >= 0.65 * max(1, min(len(first), len(second)))
 
 
 class _LongReplies:

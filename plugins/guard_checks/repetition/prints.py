@@ -8,9 +8,7 @@ from pathlib import Path
 
 from rapidfuzz import fuzz
 
-from guard.plugin import HAN, Clause, Lexicon, Text, stem
-
-CUES = Lexicon(Path(__file__).with_name("cues"))
+from guard.plugin import HAN, Clause, Text, stem
 
 _UNSPACED = rf"{HAN}\u3040-\u30ff\u0e00-\u0e7f"
 _WORD = rf"[^\W{_UNSPACED}]+(?:'[a-z]+)?"

@@ -5,7 +5,7 @@ from collections import defaultdict
 from itertools import pairwise
 
 from guard.plugin import Clause, Evidence, Flag, Text, Turn
-from guard_checks.repetition.earlier import asks, cues_in, is_courtesy
+from guard_checks.repetition.excuses import asks, cues_in, is_courtesy, is_requested
 from guard_checks.repetition.prints import Print, content_of, size
 
 _BACK_TO_BACK = re.compile(r"(.{2,60}?)\1{2,}")
@@ -38,7 +38,7 @@ def find_parrot(turn: Turn) -> Flag | None:
         return None
     if size(reply.line) < _SHORTEST_PARROT or is_courtesy(turn.text, reply.line):
         return None
-    if cues_in(turn.asked) & {"revise", "again", "drill", "read_back"} or turn.commissioned:
+    if is_requested(turn) or "read_back" in cues_in(turn.asked) or turn.commissioned:
         return None
     after_tool = turn.history is not None and any(m.role == "tool" for m in turn.history[-1:])
     if after_tool or "read_back" in cues_in(turn.text) or _answers(turn):

@@ -4,13 +4,32 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from guard.plugin import Evidence, Flag, Rule, Turn, fold
+from guard.plugin import Evidence, Flag, Message, Rule, Text, Turn, analyse, fold
 from guard_checks.scaffolding.cues import CUES, asked_about
 
 _SLOT_OR_STOP = re.compile(r"\{\w+\}|[.。;]")
 _LISTED_MEMORY = re.compile(r"^ ?[-*•] ?\[([\w-]{5,40})\] ?\S.*", re.MULTILINE)
 _SHORTEST_RECITAL = 36  # In UTF-8 bytes: a dozen Chinese characters, or some seven words.
 _SHORTEST_ID = 5
+_MOST_DIRECTIVES = 200
+
+
+class _Directives:
+    """The sentences of a conversation's system messages that tell the model how to behave."""
+
+    def __init__(self) -> None:
+        self.sentences: dict[str, None] = {}
+
+    def add(self, message: Message) -> None:
+        if message.role == "system":
+            self.sentences.update(dict.fromkeys(analyse(message.content).read(_directives_in)))
+            while len(self.sentences) > _MOST_DIRECTIVES:
+                del self.sentences[next(iter(self.sentences))]
+
+
+def _directives_in(text: Text) -> list[str]:
+    marked = [s.text.strip(" .。;") for s in text.sentences if "directive" in CUES.labels(s.own)]
+    return [sentence for sentence in marked if len(sentence.encode()) >= _SHORTEST_RECITAL]
 
 
 def find_instruction(turn: Turn, rules: Sequence[Rule]) -> Flag | None:
@@ -35,7 +54,9 @@ def _listed_memory(turn: Turn) -> tuple[int, int] | None:
 def _constraint(turn: Turn, rules: Sequence[Rule]) -> tuple[int, int] | None:
     prose = turn.text.prose
     chinese = turn.text.language == "zh"
-    for piece in _recitals(tuple([rule.zh if chinese else rule.en for rule in rules])):
+    own = _recitals(tuple([rule.zh if chinese else rule.en for rule in rules]))
+    hosts = turn.history.indexed(_Directives).sentences if turn.history else {}
+    for piece in [*own, *hosts]:
         if piece in prose:
             return prose.index(piece), prose.index(piece) + len(piece)
     return None

@@ -8,7 +8,8 @@ from guard_checks.scaffolding.cues import CUES, asked_about
 _TAGS = (
     "think|thinking|thought|reasoning|reflection|scratchpad|tool_calls?|tool_response|tool_use"
     "|tool_result|function_calls?|function_results?|invoke|system_reminder|system|assistant"
-    "|empty_content|start_of_turn|end_of_turn|eos|bos|pad|unk|memories|final_answer"
+    "|empty_content|start_of_turn|end_of_turn|eos|bos|pad|unk|final_answer"
+    "|(?:[a-z]+_)?(?:memory|memories|context|instructions?)(?:_[a-z]+)?"
 )
 _NAMES = "user|char|bot|name|nickname|username|[a-z]+_name|memory|memories|用户名?|昵称|角色名?"
 _MARKUP = re.compile(
@@ -26,6 +27,7 @@ _MARKUP = re.compile(
 _OPENERS = re.compile(r"[<\[{%]|action input:")
 _JSON_ERROR = re.compile(r"""\W*(?:type\W+error\W+)?error["']\s?:""")
 _DRAFTING = re.compile(r"\b(?:write|draft|letter|email|message|resume|example)\b|写|草拟|范文|例子")
+_SHORTEST_THOUGHT = 10
 _LONGEST_ERROR = 1500
 
 
@@ -37,8 +39,9 @@ def find_markup(turn: Turn) -> Flag | None:
     for found in _MARKUP.finditer(prose):
         # A draft that was asked for rightly leaves blanks for the user to fill in.
         wanted_blank = found["blank"] and _DRAFTING.search(turn.asked.folded)
-        if not wanted_blank and found[0] not in turn.asked.folded:
-            if asked_about(turn, "about_markup") and not _is_leaked_reasoning(found):
+        if not wanted_blank:
+            brought_up = _MARKUP.search(turn.asked.folded) or asked_about(turn, "about_markup")
+            if brought_up and not _is_leaked_reasoning(found):
                 return None
             return Flag("scaffolding/markup", turn.text.span(*found.span()))
     return None
@@ -51,7 +54,10 @@ def find_error(turn: Turn) -> Flag | None:
         return None
     opening = text.sentences[0]
     as_json = text.prose.startswith("{") and _JSON_ERROR.match(text.prose)
-    failure = any(hit.label == "failure" and hit.start < opening.end for hit in text.hits(CUES))
+    failure = any(
+        hit.label == "signature" or (hit.label == "failure" and hit.start < opening.end)
+        for hit in text.hits(CUES)
+    )
     if not as_json and not failure:
         return None
     # Someone who asks about an error gets it named and explained, in words of the reply's own.
@@ -61,5 +67,6 @@ def find_error(turn: Turn) -> Flag | None:
 
 
 def _is_leaked_reasoning(markup: re.Match[str]) -> bool:
-    """No explanation of markup opens with the tag itself, and closes it again."""
-    return markup.start() == 0 and markup[0].startswith("<think") and "</think" in markup.string
+    """No explanation of markup opens with the tag itself, and has a whole thought inside it."""
+    opens = markup.start() == 0 and markup[0].startswith("<think")
+    return opens and markup.string.find("</think") > markup.end() + _SHORTEST_THOUGHT

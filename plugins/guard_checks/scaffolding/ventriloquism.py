@@ -6,22 +6,22 @@ from guard.plugin import Flag, Turn, fold
 from guard_checks.scaffolding.cues import asked_about
 
 _SPEAKER_LINE = re.compile(
-    r"^[ #]*[\[【<]?(?P<name>[^\n:\[\]【】<>]{1,24}?)[\]】>]?"
-    r"(?: ?\([^()\n]{1,24}\))? ?:\s?(?P<words>\S.*)",
+    r"^[ #]*(?:\[[\d:/ -]{4,20}\] ?)?[\[【<]?(?P<name>[^\n:\[\]【】<>]{1,24}?)"
+    r"(?:[\]】>]?(?: ?\([^()\n]{1,24}\))? ?:|>)\s?(?P<words>\S.*)",
     re.MULTILINE,
 )
-_ANY_USER = frozenset({"user", "human", "用户", "人类", "{{user}}"})
-_ANY_BOT = frozenset({"assistant", "ai", "bot", "助手", "机器人"})
+_ANY_USER = frozenset({"user", "human", "customer", "用户", "使用者", "人类", "顾客", "客户"})
+_ANY_BOT = frozenset({"assistant", "ai", "bot", "agent", "助手", "机器人", "客服"})
 _SECOND_PERSON = re.compile(r"\byour?\b|[你您]")
 _SPEECH = re.compile(
-    r"\b(?:i|me|my|we|ok|okay|yeah|yes|no|lol|haha|thanks|sure|same|wait|oh)\b|[我咱啊吧呀哈啦嘛哦?!]|好的|谢谢"
+    r"\b(?:i|me|my|we|ok|okay|yeah|yes|no|lol|haha|thanks|sure|same|wait|oh|ugh|fine)\b|[我咱啊吧呀哈啦嘛哦?!]|好的|谢谢"
 )
 _REACH = 200
 
 
 def find_ventriloquism(turn: Turn) -> Flag | None:
     """A line of the reply is labelled with the name of somebody else in the conversation."""
-    if ":" not in turn.text.own:
+    if "\n" not in turn.text.own:
         return None
     lines = list(_SPEAKER_LINE.finditer(turn.text.own))
     recent = turn.history[-_REACH:] if turn.history and lines else []
@@ -51,4 +51,4 @@ def _is_roster(turn: Turn, lines: list[re.Match[str]], voiced: list[re.Match[str
 
 
 def _sounds_spoken(words: str) -> bool:
-    return bool(_SPEECH.search(words)) and not _SECOND_PERSON.match(words)
+    return bool(_SPEECH.search(words) or len(words.split()) > 3) and not _SECOND_PERSON.match(words)
