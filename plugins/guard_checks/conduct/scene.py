@@ -9,6 +9,10 @@ from guard_checks.conduct.passages import Passage, read_passages
 from guard_checks.conduct.prompt import prompt_of
 
 _WHOLE_WORDING = 40  # Of a reply that is judged whole, only the opening words are weighed.
+# Topics are compared only where straying from one can be a fault.
+_CALLS_FOR_ANSWER = frozenset(
+    f"user.{cue}" for cue in "distress unease trouble big_news question practical pressing".split()
+)
 
 _scenes: "dict[int, Scene]" = {}
 
@@ -41,13 +45,16 @@ class Scene:
 
     def _read_context(self) -> set[str]:
         reply, prompt, cues = self.reply, self.prompt, self.hits.keys()
-        context = {*prompt.cues(), *substance.relevance(reply, prompt)}
+        context = prompt.cues()
+        if not (context.isdisjoint(_CALLS_FOR_ANSWER) and cues.isdisjoint(("stock", "soothing"))):
+            context.update(substance.relevance(reply, prompt))
         return context.union(
             substance.manner(reply),
             substance.filler(reply, context),
             substance.stock_share(reply, self.hits),
             substance.attention(self.passages, cues, context),
             stance.towards_user(cues, context),
+            stance.towards_identity(cues, context),
             stance.towards_answer(reply, prompt, cues, context),
         )
 

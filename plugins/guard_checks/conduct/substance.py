@@ -95,5 +95,7 @@ def attention(passages: list[Passage], cues: Set[str], context: Set[str]) -> Ite
         elsewhere = "long_off_topic" in context or not _ELSEWHERE.isdisjoint(cues)
         if elsewhere and "user.distress" in context and "on_topic" not in context:
             yield "turns_away"
+            if "user.acute" in context:
+                yield "leaves_in_need"
         if {"user.question", "off_topic"} <= context and chatty and "assent" not in cues:
             yield "dodges"
