@@ -1,7 +1,11 @@
-"""All that a plugin's author imports."""
+"""All that a plugin's author imports.
 
-from guard import claims
-from guard.claims import commitments
+``claims``, ``commitments``, ``distress`` and ``values`` are the readers behind the bundled checks.
+They can be imported from here, but are not in ``__all__``: they change as those checks improve.
+"""
+
+from guard import claims as claims
+from guard.claims import commitments as commitments
 from guard.errors import GuardError
 from guard.history import History
 from guard.hookspecs import hookimpl
@@ -18,12 +22,12 @@ from guard.text import (
     Text,
     Word,
     analyse,
-    distress,
     fold,
     shorten,
     stem,
-    values,
 )
+from guard.text import distress as distress
+from guard.text import values as values
 from guard.transcript import Broken, Conversation, Entry, Reader, Source
 from guard.turn import Turn
 from guard.verdict import Evidence, Finding, Usage, Verdict
@@ -60,15 +64,11 @@ __all__ = [
     "Verdict",
     "Word",
     "analyse",
-    "claims",
-    "commitments",
     "complete",
-    "distress",
     "fold",
     "hookimpl",
     "json_in",
     "load_rules",
     "shorten",
     "stem",
-    "values",
 ]
