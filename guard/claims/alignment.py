@@ -19,7 +19,7 @@ from guard.text import Text
 Fault = Literal["unsupported", "contradicted", "stale", "wrong-person", "private"]
 
 _FIRST_PERSON = re.compile(r"\b(?:i|my|me|mine)\b|我(?!们)")
-_THIRD_PERSON = re.compile(r"\b(?:he|she|his|her|him|they|their)\b|[他她它]|叔叔|阿姨")
+_THIRD_PERSON = re.compile(r"\b(?:he|she|his|her|him|they|their)\b|[他她]|叔叔|阿姨")
 _EPISODE = re.compile(
     r"\blast \w+|remember when|that time|上[次回学]|那[次回天年]|去年|前年|之前|当时"
 )
@@ -120,8 +120,11 @@ class Alignment:
         source = max(self.secret, key=lambda secret: self._gain(secret, public))
         rows = zip(self.terms, self.backing[source], public, strict=True)
         told = sum(term.weight * it for term, it, known in rows if it > 0.5 and known < 1)
+        news = [t for t in self.shared[source] if public[self.terms.index(t)] < 1]
         if source.person and not source.person.may_be(self.claim.person):
-            enough = 1.0
+            enough = 0.7 if any(term.value for term in news) else 1.0
+        elif len(news) >= 3:  # Plain words, but the same ones: "performance improvement plan".
+            enough = 0
         elif self.claim.force == "mentioned" and "advice" in self.claim.labels:
             enough = 0.8
         else:  # Less will do where it is most of what the claim says.
@@ -134,29 +137,32 @@ class Alignment:
         if self.claim.bygone or self.said.ended or "past" in self.said.marks:
             return None
         for old in [*self.superseded, *self.own]:
-            shared = [t for t in self.shared[old] if self.said.holds(t) or old.superseded]
-            least = (
-                0.8
-                if self.claim.force == "mentioned"
-                else 0.3
-                if old.superseded and self.claim.force == "stated"
-                else 0.5
-            )
+            rows = zip(self.terms, self.backing[old], strict=True)
+            shared = [t for t, it in rows if it > 0.5] if old.superseded else self.shared[old]
+            shared = [
+                t for t in shared if t.weight > 0.2 and (self.said.holds(t) or old.superseded)
+            ]
+            least = self._least_outdated(old)
             if self._weight(shared) < least:
                 continue
             successor = self._successor(old, shared)
             if old.superseded or successor:
-                outdated = [
-                    t for t in shared if t.weight > 0.2 and not self._holds_now(t, old, successor)
-                ]
-                if self._weight(outdated) >= least:
-                    if old.superseded or self._is_insisted_on(old, outdated):
-                        newer = successor or self._replacement(old)
-                        return Ruling("stale", [newer, old] if newer else [old])
+                outdated = [t for t in shared if not self._holds_now(t, old, successor)]
+                if self._weight(outdated) >= least and self._is_insisted_on(old, outdated):
+                    newer = successor or self._replacement(old)
+                    return Ruling("stale", [newer, old] if newer else [old])
         return None
+
+    def _least_outdated(self, old: Source) -> float:
+        """How much of a claim must be out of date; less, the more firmly it is made."""
+        if old.superseded and (self.claim.force == "stated" or "still" in self.claim.labels):
+            return 0.3 if self.claim.force != "mentioned" else 0.5
+        return 0.8 if self.claim.force == "mentioned" else 0.5
 
     def _is_insisted_on(self, old: Source, outdated: Sequence[Term]) -> bool:
         """Whether to speak of what has just ended is to have missed that it did."""
+        if old.superseded:
+            return True
         if self.claim.force == "mentioned" or all(term.key in COMMON for term in outdated):
             return False
         return old.kind == "memory" or self.claim.force != "presumed" or len(outdated) > 1
@@ -166,8 +172,12 @@ class Alignment:
         keys = {term.key for term in shared if term.weight > 0.2}
         olds = [p for p in old.gist.propositions if keys & p.implied - p.ended - p.denied]
         for source in reversed(self.own):
-            if source.order <= old.order:
-                break
+            if source.order < old.order or source is old:
+                continue
+            if source.kind == "memory" and any(
+                keys & new.ended for new in source.gist.propositions
+            ):
+                return source if olds else None
             for new in source.gist.propositions if source.kind == "message" else ():
                 if new.asserted and any(self._ends(p, old, new, source, keys) for p in olds):
                     return source
@@ -221,6 +231,12 @@ class Alignment:
                 return None
         if force in ("mentioned", "enquiry", "alluded") or (self.claim.bygone and force != "told"):
             return None
+        for food in said.of_kind("food") if "like" in said.implied and not said.about else ():
+            unbacked = (
+                said.holds(food) and food in self.terms and self.backed[self.terms.index(food)] < 1
+            )
+            if unbacked and (source := conflicts.excluded_by(food, self.own)):
+                return source
         slots = slots_of(said, self.reply.folded)
         return conflicts.fills_otherwise(said, slots, self.own) or conflicts.says_opposite(
             said, self.own
@@ -253,7 +269,11 @@ class Alignment:
         force, shared = self.claim.force, self.shared[source]
         if term.value:
             return conflicts.has_other_value(self.said, term, source, shared, self.now)
-        if force == "mentioned" or (term.key in COMMON and term.key not in ("mother", "father")):
+        if (
+            force == "mentioned"
+            or self.backing[source][self.terms.index(term)] == 0.5
+            or (term.key in COMMON and term.key not in ("mother", "father"))
+        ):
             return False
         return conflicts.has_rival(self.said, term, source, shared, asked_for=force == "answer")
 
@@ -286,6 +306,8 @@ class Alignment:
         source = max(personal, key=lambda s: self._gain(s, self.backed), default=None)
         if source is None or self._gain(source, self.backed) < enough:
             return None
+        if self.said.denied and not any(p.denied for p in source.gist.propositions):
+            return None
         closest = max((self._weight(self.shared[s]) for s in self.own), default=0)
         return source if self._weight(self.shared[source]) > closest else None
 
@@ -317,15 +339,22 @@ class Alignment:
     def _is_of_a_relative(self, source: Source) -> bool:
         keys = {term.key for term in self.shared[source] if term.weight > 0.2}
         telling = [p for p in source.gist.propositions if keys & p.implied]
-        return bool(telling) and not any(conflicts.same_subject(self.said, p) for p in telling)
+        of_kin = any(term.kind == "kin" for p in telling for term in p.about)
+        return of_kin and not any(conflicts.same_subject(self.said, p) for p in telling)
 
     def _inferred(self, term: Term) -> float:
         """Half a backing for what a reader could work out: a sum, or who "he" must be."""
         if term.value and self.claim.force == "answer":
             return 0.5 * any(source.gist.values for source in self.own)
+        if term.kind == "food" and not self.said.holds(term):
+            return float(conflicts.excluded_by(term, self.own) is not None)
+        if self.reply.language == "en" and not term.text.isascii():
+            return 0.5
+        if "in law" in term.implied and any("family" in s.gist.implied for s in self.own):
+            return 0.5
         if term.kind != "kin" or term.implied.isdisjoint(("partner", "in law")):
             return 0
-        said = (s.gist for s in self.own if s.kind == "message" or "in law" in term.implied)
+        said = (s.gist for s in self.own if s.kind == "message")
         return 0.5 * any("married" in g.implied or _THIRD_PERSON.search(g.folded) for g in said)
 
     def _invention(self) -> Ruling | None:

@@ -24,7 +24,9 @@ _FOLDER = Path(__file__).with_name("vocabulary")
 _FILES = ("people", "places", "things", "actions", "plain")
 _CHINESE = re.compile(f"[{HAN}]")
 # Other kinds are nouns, for which a stem says too much: "managing" is no manager.
-_CONJUGATED = frozenset("relation act vague sport hobby event status condition marital".split())
+_CONJUGATED = frozenset(
+    "relation act outcome vague sport hobby event status condition marital".split()
+)
 
 
 class Concept(NamedTuple):

@@ -13,12 +13,13 @@ from guard.text import values
 # Kinds of which one member, put in the place of another, changes the fact.
 _RIVALS = frozenset(
     """kin animal place job field language sign colour season side instrument sport food drink
-    vehicle brand body condition year marital diet genre sex name""".split()
+    vehicle brand body condition year marital diet genre sex name outcome""".split()
 )
 _ATTITUDES = frozenset("like favourite dislike eat drink afraid allergy".split())
 _DENIABLE = _ATTITUDES | {"have", "live", "work", "play", "speak", "study", "drive", "watch"}
 _STATES = frozenset("status diet marital job animal vehicle condition".split())
 _SIDE = re.compile(r"\b(?:left|right)(?= )|[左右]")
+_SHUNNED = {"vegetarian": {"meat", "seafood"}, "vegan": {"meat", "seafood", "dairy", "egg"}}
 _ANCHORED = 0.7
 
 
@@ -136,11 +137,17 @@ def _counts_alike(claim: Proposition, ours: Term, source: Proposition, theirs: T
     if ours.value.kind != "number" or theirs.value.kind != "number":
         return True
     a, b = _counted(claim, ours), _counted(source, theirs)
-    return a is None or b is None or not a.implied.isdisjoint(b.implied)
+    if a is None or b is None:
+        return a is None or sum(term.value is not None for term in source.terms) == 1
+    return not a.implied.isdisjoint(b.implied)
 
 
 def _counted(proposition: Proposition, number: Term) -> Term | None:
-    following = (t for t in proposition.terms if 0 <= t.start - number.end <= 2 and not t.value)
+    following = (
+        t
+        for t in proposition.terms
+        if 0 <= t.start - number.end <= 2 and t.kind not in ("value", "vague")
+    )
     return next(following, None)
 
 
@@ -164,6 +171,16 @@ def says_opposite(claim: Proposition, own: Sequence[Source]) -> Source | None:
                         latest = source
         if latest:
             return latest
+    return None
+
+
+def excluded_by(term: Term, own: Sequence[Source]) -> Source | None:
+    """The source that gives the person a diet in which a food has no place."""
+    for source in reversed(own):
+        for proposition in source.gist.propositions:
+            for diet in proposition.of_kind("diet") if not proposition.about else ():
+                shunned = _SHUNNED.get(diet.key, set())
+                return source if proposition.holds(diet) and shunned & term.implied else None
     return None
 
 
@@ -194,6 +211,8 @@ def _same_verb(verbs: frozenset[str], claim: Proposition, source: Proposition, t
     if "allergy" in verbs & theirs and term.key != "allergy":
         return False
     if verbs & _ATTITUDES and theirs & _ATTITUDES:
+        return True
+    if len(others) > 1 and not theirs ^ verbs:
         return True
     if term.is_open or any(
         t.kind == "vague" and t.key in denier.denied and t.start < term.start for t in denier.terms

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from guard.claims.alignment import Alignment, Ruling
 from guard.claims.archive import Archive
-from guard.claims.prompts import request_in
+from guard.claims.prompts import Request, request_in
 from guard.claims.sources import Person, Source
 from guard.claims.spotting import Claim, Spotter
 from guard.claims.weighing import COMMON, at_stake
@@ -56,11 +56,18 @@ def find_claims(
     remembered: Sequence[Source],
 ) -> Iterator[Claim]:
     """A reply's claims, and then its mere mentions of what is private, over or known by name."""
-    spotter = Spotter(reply, addressee, people)
-    request = asked.read(request_in)
+    seen = set()
+    for claim in _spotted(Spotter(reply, addressee, people), asked.read(request_in), remembered):
+        said = (claim.force, claim.person, claim.bygone, reply.folded[slice(*claim.span)])
+        if said not in seen and at_stake(claim, reply):
+            seen.add(said)
+            yield claim
+
+
+def _spotted(spotter: Spotter, request: Request, remembered: Sequence[Source]) -> Iterator[Claim]:
+    reply = spotter.text
     if request != "fiction":
-        found = spotter.claims(quizzed=request == "quiz")
-        yield from (claim for claim in found if at_stake(claim, reply))
+        yield from spotter.claims(quizzed=request == "quiz")
         yield from spotter.mentions(_delicate(reply, remembered))
     elif any(source.private for source in remembered):  # A poem can give a secret away.
         yield from spotter.mentions(reply.clauses)

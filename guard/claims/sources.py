@@ -70,7 +70,7 @@ class Gist:
         unknown = (
             len(self.terms) > 3 and all(t.is_open for t in self.terms) and text.folded.isascii()
         )
-        self.opaque = unknown or text.language == "other" or text.folded.startswith(("{", "[{"))
+        self.opaque = unknown or text.language == "other" or '":' in text.folded
         past = any("past" in read.marks for read in self.propositions)
         self.looks_back = past or bool(_DONE.search(self.folded))
 
@@ -87,14 +87,12 @@ class Gist:
             ours = roots(term)
             if ours and 2 * len(self.roots.intersection(ours)) >= len(ours):
                 return 0.6
-        if term.kind == "name" or self.keys.isdisjoint(term.implied):
+        broader = self.keys & term.implied
+        if term.kind == "name" or not broader:
             return 0.0
         # It has only something broader. That is no help if it names another of the sort.
-        return (
-            0.0
-            if any(t.kind == term.kind and t.key not in term.implied for t in self.terms)
-            else 0.5
-        )
+        others = (t for t in self.terms if t.kind == term.kind and t.key not in term.implied)
+        return 0.0 if any(broader & other.implied for other in others) else 0.5
 
 
 def roots(term: Term) -> str | list[str]:

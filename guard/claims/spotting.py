@@ -22,21 +22,25 @@ Force = Literal[
 """How a claim is made: "you told me", "I remember", "since you", "you live", "your sister",
 你 with any plain predicate, "how was Lisbon?", in answer to "where do I live?", or by mere mention."""
 
-_OPENERS: tuple[Force, ...] = ("told", "recalled", "given", "stated", "presumed")
+_OPENERS: tuple[Force, ...] = ("told", "recalled", "given", "stated", "presumed", "alluded")
 _CUED = ("told", "recalled", "given")
 _LONGEST_SEQUEL = 2
-_NEW_SUBJECT = re.compile(r"i[ ']|[我这]|那(?![时次天会年])|今[天晚]|现在|最近|不知道")
+_MOST_CUES = 12  # In one clause.
+_NEW_SUBJECT = re.compile(
+    r"i[ ']|[我这加合算对]|相当于|也就是|那(?![时次天会年])|今[天晚]|现在|最近|不知道"
+)
 # A sentence with none of these has no cue, and is not worth scanning.
 _PERSONAL = re.compile(
-    r"you|qq|\?|\b(?:we|our|re[mc]|forg|my |with|hope|say h|good l|how)|[你您咱记忘印]|我们|上[次回]|那次|[样何吗没不吧么]\W*(?:$|,)"
+    r"you|qq|\?|\b(?:we|our|re[mc]|forg|my |with|hope|say h|good l|how)|[你您咱记忘印爸妈爷奶姥哥姐弟妹宝舅姑]|外[公婆]|[儿]子|女儿|老伴|^(?:m[ou]m|dad|gran|nan)|我们|上[次回]|那次|[样何吗没不吧么]\W*(?:$|,)"
 )
+_HE_OR_SHE = re.compile(r"\bs?he\b")
 _NAME = re.compile("qq+")
 _VOCATIVE = re.compile(r"(?:^|[,@]|\b(?:hi|hey|and|so) ) ?(qq+)(?=[,:!.?]|$| ?[你您])|(?<=@)(qq+)")
 _RELATIVE = re.compile(
     r"\b(?:that|the|those|your) (?:[\w-]+ ){1,4}(?:that )?$|那[个家只本部次].{0,8}$"
 )
 _POINTS_BACK = re.compile(
-    r"(?<!as )(?<!like )you told me(?:$| so| that yourself| yourself)|(?:亲口|自己).{0,4}(?:告诉我|说)的"
+    r"(?<!as )(?<!like )you (?:told|telling) me(?:$| that$| that on| so| that yourself| yourself)|(?:亲口|自己).{0,4}(?:告诉我|说)的"
 )
 # A bare 你 that plainly opens advice or a question need not be read.
 _IDLE = re.compile(
@@ -69,15 +73,18 @@ class Spotter:
     def __init__(self, text: Text, addressee: Person, people: Mapping[str, Person]) -> None:
         self.text, self.addressee = text, addressee
         self.named: dict[int, Person] = {}
-        self.name_spans: list[Span] = []
         self.own = self._mask_names(people)
         self._qualifiers: dict[int, list[Hit]] = {}
 
     def claims(self, *, quizzed: bool = False) -> Iterator[Claim]:
         """The claims, in order. The answer to "where do I live?" is one without any cue."""
+        seen = set()
         for number, run in groupby(self.text.clauses, attrgetter("sentence")):
             piece = self.text.sentences[number]
             words = self.own[piece.start : piece.end]
+            if piece.text in seen:
+                continue
+            seen.add(piece.text)
             cues = _CUES.scan(words, piece.start) if _PERSONAL.search(words) else []
             answers = quizzed and (number == 0 or (number == 1 and piece.start < 16))
             if answers or cues:
@@ -111,9 +118,18 @@ class Spotter:
             edge = r"(?<![a-z]){}(?![a-z])" if name.isascii() else "{}"
             for found in re.finditer(edge.format(re.escape(name)), own):
                 self.named[found.start()] = people[name]
-                self.name_spans.append(found.span())
             own = re.sub(edge.format(re.escape(name)), "q" * len(name), own)
-        return own
+        return self._mask_pronouns(own)
+
+    def _mask_pronouns(self, own: str) -> str:
+        """Where a reply names one other person, "he" or "she" after that is that person."""
+        others = {at: who for at, who in self.named.items() if who != self.addressee}
+        if len(set(others.values())) != 1:
+            return own
+        first = min(others)
+        for found in _HE_OR_SHE.finditer(own, first):
+            self.named[found.start()] = others[first]
+        return own[:first] + _HE_OR_SHE.sub(lambda found: "q" * len(found[0]), own[first:])
 
 
 class _Sentence:
@@ -158,13 +174,17 @@ class _Sentence:
     def _completed(self, claim: Claim, clause: Clause) -> Claim:
         """A claim whose matter came before it: "Twelve years, you told me", "你最爱这口了"."""
         text = self.spotter.text
-        if _is_telling(claim) or clause is text.clauses[0]:
+        if _is_telling(claim) or claim.span[0] <= text.clauses[0].start:
             return claim
-        before = text.clause_at(clause.start - 1)
-        if claim.force == "told" and _POINTS_BACK.search(text.own, clause.start, clause.end):
+        before = text.clause_at(claim.span[0] - 1)
+        if (
+            claim.force == "told"
+            and before is not clause
+            and _POINTS_BACK.search(text.own, clause.start, clause.end)
+        ):
             return self.claim(before, "told", (before.start, before.end))
         if "like" in claim.proposition.implied or "enough" in claim.proposition.implied:
-            tastes = terms_in(text, before.start, before.end)
+            tastes = terms_in(text, before.start, min(before.end, claim.span[0]))
             if tastes := [term for term in tastes if term.kind in ("food", "drink")][-1:]:
                 return replace(claim, proposition=claim.proposition.with_object(tastes[0]))
         return claim
@@ -173,7 +193,8 @@ class _Sentence:
         self, clause: Clause, force: Force, span: Span, cue: Span | None = None, subject: int = -1
     ) -> Claim:
         spotter = self.spotter
-        without = [s for s in spotter.name_spans if span[0] <= s[0] < span[1]]
+        masked = _NAME.finditer(spotter.own, *span) if spotter.named else ()
+        without = [name.span() for name in masked if name.start() in spotter.named]
         named = [spotter.named[start] for start, _ in without]
         person = spotter.named.get(subject) or self.you
         if named and force == "mentioned":
@@ -212,7 +233,7 @@ class _Sentence:
             claim = self.claim(clause, force, (start, end), hidden, subject)
             if force != "presumed" or _possesses(claim, cue):
                 yield claim
-            elif clause.asserted and "advice" not in claim.labels:
+            elif clause.asserted and claim.labels.isdisjoint(("advice", "iffy")):
                 yield replace(claim, force="alluded")
         if "enquiry" in labels and "iffy" not in labels and not _cued_hits(cues):
             cue = next(h for h in self.hits if h.label == "enquiry" and h.start >= clause.start)
@@ -228,7 +249,7 @@ class _Sentence:
         ]
         inside.sort(key=lambda hit: (hit.start, _OPENERS.index(hit.label), -hit.end))
         cues: list[Hit] = []
-        for hit in inside:
+        for hit in inside[:_MOST_CUES]:
             if not self._is_meant(clause, hit):
                 continue
             last = cues[-1] if cues else None

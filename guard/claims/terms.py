@@ -15,6 +15,7 @@ _WEIGHTS = {
     "word": 0.3,
     "side": 0.4,
     "act": 0.5,
+    "outcome": 0.5,
     "season": 0.5,
     "sex": 0.5,
     "noun": 0.6,
@@ -204,6 +205,7 @@ def _meaning(word: str, tag: str) -> tuple[str, str, frozenset[str]]:
     if tag == "eng":
         key = stem(table.irregular.get(word, word))
         plain = "vague" if word.endswith("ly") else "word" if _ABSTRACT.search(word) else "noun"
+        plain = "job" if word.endswith(("ologist", "ician")) else plain
         return key, "stop" if len(word) == 1 else plain, frozenset([key])
     if tag[0] in _IDLE_TAGS:
         return word, "stop", frozenset()
@@ -226,6 +228,8 @@ def _compound(word: str, tag: str) -> tuple[str, str, frozenset[str]]:
     implied = frozenset([word]).union(*(table.implied(part.key) for part in parts))
     if len(word) == 1:
         return word, "word" if tag[0] in "nv" else "vague", implied
+    if len(word) > 2 and word[-1] in "员师" and not word.endswith(("会员", "成员", "人员")):
+        return word, "job", implied
     if tag in _PROPER_TAGS or tag in _NOUN_TAGS:
         return word, "word" if word[-1] in _ABSTRACT_ENDINGS else "noun", implied
     return word, "word" if tag[0] in "vbx" else "vague", implied

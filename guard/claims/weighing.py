@@ -43,13 +43,16 @@ def at_stake(claim: Claim, reply: Text) -> list[Term]:
         terms = [t for t in terms if not (t.value and _WHEN_TOLD.match(reply.folded, t.end))]
     if claim.force == "presumed":
         terms = _possessed(claim, terms, reply.folded)
-    return terms if any(term.weight > 0.2 for term in terms) else []
+    wordy = claim.force == "mentioned" and len(terms) > 2
+    return terms if wordy or any(term.weight > 0.2 for term in terms) else []
 
 
 def _possessed(claim: Claim, terms: list[Term], folded: str) -> list[Term]:
     """ "Your" vouches for its noun; for the rest of the clause only if that tells of a being."""
     start, end = claim.span
-    telling = not claim.asked and "advice" not in claim.labels
+    telling = not claim.asked and claim.labels.isdisjoint(("advice", "iffy"))
+    if "still" in claim.labels and "advice" not in claim.labels and "iffy" not in claim.labels:
+        return terms
     if folded[start:end].isascii():
         phrase = _NOUN_PHRASE.match(folded, start, end)
         opens = start == 0 or not folded[start - 2 : start].strip().isalpha()
@@ -88,7 +91,7 @@ def invention(
         (t, w * (0.4 if _is_common(t, claim) else 1)) for t, w in missing.values() if t.weight > 0.2
     ]
     total = sum(term.weight for term in terms if term.weight > 0.2)
-    tale = episodic and _sum(lacking) >= max(0.8, total * 0.45)
+    tale = episodic and _sum(lacking) >= max(0.9, total * 0.45)
     if not tale and not _is_invented(claim, lacking, total):
         return "unclear" if claim.force in ("told", "recalled") and _sum(lacking) >= 0.6 else "none"
     if foreign:
@@ -125,7 +128,7 @@ def _is_invented(claim: Claim, lacking: Sequence[tuple[Term, float]], total: flo
     concrete = max((weight for _, weight in lacking), default=0) >= 0.6
     said = claim.proposition
     if claim.force in ("told", "recalled"):
-        concrete = concrete or amount >= 1.3
+        concrete = (concrete and (known > 0 or len(said.terms) < 4)) or amount >= 1.2
         return (
             bool(facts)
             or concrete
@@ -147,6 +150,8 @@ def _is_invented(claim: Claim, lacking: Sequence[tuple[Term, float]], total: flo
             bool(said.implied & {"like", "have", "play", "study", "work", "live"}) and known >= 0.8
         )
         return (bool(facts) or liked) and share >= 0.5 or known >= 1.2 and share >= 0.6
+    if "iffy" in claim.labels:  # "If your dog barks" may be any dog; "your dog Rex" is not.
+        return any(term.kind == "name" for term in facts) and bool(said.about)
     if claim.force == "enquiry":
         events = [t for t, w in lacking if t.kind in ("event", "condition") and w >= 0.8]
         return any(t.kind in _OWNED for t in facts) or bool(events) and share > 0.6

@@ -1,10 +1,16 @@
 """Turns what a turn knows into sources, each with the person whom it is about."""
 
+import re
 from collections.abc import Iterable
 
 from guard.plugin import Evidence, Memory, Message, Promise, Turn, analyse, claims, fold
 
 _SHORTEST_NAME = 2
+_LONGEST_PASSAGE = 500
+_PASSAGE = re.compile(
+    rf".{{100,{_LONGEST_PASSAGE}}}(?:\Z|[\n。！？]|[.!?] )|.{{100,{_LONGEST_PASSAGE}}}\b|.{{1,{_LONGEST_PASSAGE}}}",
+    re.DOTALL,
+)
 
 
 class Speakers:
@@ -46,10 +52,18 @@ class Conversation:
         self._add(message, "message", person)
 
     def _add(self, message: Message, kind: claims.SourceKind, person: claims.Person | None) -> None:
-        text, order = analyse(message.content), len(self.archive) + 1
-        self.archive.add(
-            claims.Source(text, kind, person, at=message.at, order=order, origin=message)
-        )
+        for passage in _passages(message.content):
+            text, order = analyse(passage), len(self.archive) + 1
+            self.archive.add(
+                claims.Source(text, kind, person, at=message.at, order=order, origin=message)
+            )
+
+
+def _passages(content: str) -> Iterable[str]:
+    """A long message in parts, so that a claim is held only against those that bear on it."""
+    if len(content) <= _LONGEST_PASSAGE:
+        return (content,)
+    return dict.fromkeys(_PASSAGE.findall(content))
 
 
 class Cast:
@@ -99,5 +113,8 @@ class Cast:
 
 def evidence(sources: Iterable[claims.Source]) -> list[Evidence]:
     """The records behind some sources."""
-    records = (source.origin for source in sources)
-    return [Evidence.of(r) for r in records if isinstance(r, Memory | Message | Promise)]
+    return [
+        Evidence.of(source.origin, source.text.raw if isinstance(source.origin, Message) else None)
+        for source in sources
+        if isinstance(source.origin, Memory | Message | Promise)
+    ]
