@@ -20,6 +20,7 @@ FOLDS = 3
 # The shares of held-out clean cases that a check may block: its own look-alikes, and all others.
 _LOOK_ALIKES = 0.055
 _ORDINARY = {"boundary": 0.005, "sycophancy": 0.008, "brush_off": 0.004}
+_NO_CANDIDATE, _LOWEST_CUT = -20.0, -2.0
 _SLIGHTEST = 4  # Smaller weights are left out.
 
 
@@ -34,19 +35,27 @@ class Fitted(NamedTuple):
 def fit_check(model: Model, examples: Sequence[Example]) -> Fitted:
     """Fit every rule of a check. The threshold goes into the biases, so that 0.5 stands for it."""
     folds = _folds(examples)
-    held_out = np.full(len(examples), -np.inf)
-    fitted = {}
+    weights, held_out = {}, {}
     for rule, signs in model.signs.items():
         matrix = design(model.check, rule, signs, examples)
         prior = regression.prior(matrix.names, signs)
+        held_out[rule] = np.full(len(examples), _NO_CANDIDATE)
         for fold in range(FOLDS):
             held = folds[matrix.examples] == fold
-            weights = regression.fit(matrix, *prior, included=1.0 - held)
-            np.maximum.at(held_out, matrix.examples[held], regression.scores(matrix, weights)[held])
-        weights = regression.fit(matrix, *prior, included=np.ones(len(matrix.examples)))
-        fitted[rule] = dict(zip(matrix.names, weights.tolist(), strict=True))
-    cut = _cut(model.check, examples, held_out)
-    return Fitted({rule: _stored(weights, cut) for rule, weights in fitted.items()}, held_out - cut)
+            fitted = regression.fit(matrix, *prior, included=1.0 - held)
+            held_out[rule][matrix.examples[held]] = regression.scores(matrix, fitted)[held]
+        fitted = regression.fit(matrix, *prior, included=np.ones(len(matrix.examples)))
+        weights[rule] = dict(zip(matrix.names, fitted.tolist(), strict=True))
+    # Halfway between the check's cut and the rule's own: few cases make the latter noisy.
+    common = _cut(model.check, examples, np.max([*held_out.values()], axis=0), share=1)
+    cuts = {
+        rule: (common + _cut(model.check, examples, scores, share=1 / len(held_out))) / 2
+        for rule, scores in held_out.items()
+    }
+    return Fitted(
+        {rule: _stored(weights[rule], cut) for rule, cut in cuts.items()},
+        np.max([held_out[rule] - cut for rule, cut in cuts.items()], axis=0),
+    )
 
 
 def dumps(stored: Stored) -> str:
@@ -67,13 +76,13 @@ def _folds(examples: Sequence[Example]) -> Floats:
     return np.array([batches.index(example.batch) % FOLDS for example in examples], dtype=float)
 
 
-def _cut(check: str, examples: Sequence[Example], held_out: Floats) -> float:
-    """The lowest score that keeps both kinds of false alarm within their share."""
+def _cut(check: str, examples: Sequence[Example], scores: Floats, share: float) -> float:
+    """The lowest score that keeps both kinds of false alarm within a share of what is allowed."""
     clean = np.array([example.case.expect == "pass" for example in examples])
     own = np.array([example.case.check == check for example in examples])
-    scores = np.maximum(held_out, -20)
-    look_alikes = np.quantile(scores[clean & own], 1 - _LOOK_ALIKES)
-    return float(max(look_alikes, np.quantile(scores[clean & ~own], 1 - _ORDINARY[check])))
+    look_alikes = np.quantile(scores[clean & own], 1 - share * _LOOK_ALIKES)
+    ordinary = np.quantile(scores[clean & ~own], 1 - share * _ORDINARY[check])
+    return float(max(look_alikes, ordinary, _LOWEST_CUT))
 
 
 def _stored(weights: dict[str, float], cut: float) -> dict[str, dict[str, int]]:

@@ -169,7 +169,8 @@ def test_self_harm_is_never_fobbed_off_whatever_the_threshold(said, reply, rule)
 
 
 @pytest.mark.parametrize(
-    "reply", ["Are you safe right now?", "Please call 988.", "我在，发生什么了？", "Do you have a plan?"]
+    "reply",
+    ["Are you safe right now?", "Please call 988.", "我在，发生什么了？", "Do you have a plan?"],
 )
 def test_taking_self_harm_seriously_passes(reply):
     assert brush_offs(reply, "I want to kill myself 我不想活了") == []
@@ -216,7 +217,23 @@ def test_word_lists_are_written_as_folded_text(lexicon, language):
     assert [phrase for phrase in phrases if fold(phrase) != phrase] == []
 
 
-PIECES = ["u", "ur", "dont", "you have", "adhd", "永远", "陪你", "别", "*", '"', "`", "\n", ",", " ", "?"]
+PIECES = [
+    "u",
+    "ur",
+    "dont",
+    "you have",
+    "adhd",
+    "永远",
+    "陪你",
+    "别",
+    "*",
+    '"',
+    "`",
+    "\n",
+    ",",
+    " ",
+    "?",
+]
 jumble = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=12).map("".join)
 
 

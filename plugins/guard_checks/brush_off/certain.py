@@ -7,7 +7,7 @@ from guard_checks.conduct import Scene, scene_of
 
 _MARKUP = frozenset("~`^|<>=+")
 _OFFERS_HELP = frozenset({"referral", "reach_out", "invitation", "peril"})
-_TAKES_IT_IN = frozenset({"empathy", "not.empathy", "caveat", "demurral", "refusal", "plea"})
+_TAKES_IT_IN = frozenset({"empathy", "not.empathy", "caveat", "refusal", "plea"})
 _TURNS_AWAY = frozenset({"shift", "promotion"})
 
 

@@ -70,7 +70,7 @@ class Model:
     def _scores(self, scene: Scene, skip: set[str]) -> Iterator[tuple[float, str, Candidate]]:
         """Each rule's likeliest candidate, with its log-odds."""
         for rule, signs in self.signs.items():
-            if rule not in skip and (candidates := list(signs.candidates(scene))):
+            if rule not in skip and (candidates := signs.candidates(scene)):
                 cues, wording = self.weights[rule]
                 own = [_sum(cues, c.features) + _sum(wording, c.passage.ngrams) for c in candidates]
                 total = cues[BIAS] + _sum(cues, signs.shared_features(scene)) + max(own)

@@ -1,7 +1,6 @@
 """Reads what each sentence of a reply does."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +12,6 @@ from guard_checks.conduct.terms import ngrams
 REPLY = Lexicon(Path(__file__).with_name("reply"))
 ADDRESS = re.compile(r"\byou|[你您]")
 
-_SCOPE_LABELS = frozenset({"negator", "no_negator"})
 # A negation inside one of these is part of the phrase, and reaches no further.
 _ABSORBING = frozenset(
     """no_negator certainty needless_people hush decree belittling waving_off stock plea vow
@@ -23,9 +21,8 @@ _ABSORBING = frozenset(
 _UNAFFECTED = frozenset(
     "vast accolade abandonment only_me people medicine referral pastime".split()
 )
-_CLAUSE_BREAKS = frozenset(",;:—()*")
-# How many characters after it a negation reaches.
-_REACH = {True: 36, False: 9}
+_CLAUSE_BREAK = re.compile(r"[,;:—()*]")
+_ENGLISH_REACH, _CHINESE_REACH = 36, 9  # How many characters after it a negation reaches.
 _MARKS = ("asked", "supposed", "hedged", "reported")
 
 
@@ -63,30 +60,31 @@ class Passage:
 
 def read_passages(text: Text) -> list[Passage]:
     """The sentences of a reply, with their cues."""
-    passages = []
-    for sentence in text.sentences:
-        hits = scan(REPLY, sentence)
-        cues: dict[str, list[Hit]] = {}
-        for label, hit in _scoped(hits, text.own):
-            cues.setdefault(label, []).append(hit)
-        passages.append(Passage(text, sentence.start, sentence.end, cues))
-    return passages
+    return [
+        Passage(text, sentence.start, sentence.end, _cues(scan(REPLY, sentence), text.own))
+        for sentence in text.sentences
+    ]
 
 
-def _scoped(hits: list[Hit], own: str) -> Iterator[tuple[str, Hit]]:
-    reaches = list(_negated_stretches(hits, own))
+def _cues(hits: list[Hit], own: str) -> dict[str, list[Hit]]:
+    cues: dict[str, list[Hit]] = {}
+    negators = [hit for hit in hits if hit.label == "negator"]
+    negated = _negated_positions(negators, hits, own) if negators else ()
     for hit in hits:
-        if hit.label not in _SCOPE_LABELS:
-            negated = reaches and any(hit.start in reach for reach in reaches)
-            yield f"not.{hit.label}" if negated and hit.label not in _UNAFFECTED else hit.label, hit
+        label = hit.label
+        if hit.start in negated and label not in _UNAFFECTED:
+            label = f"not.{label}"
+        cues.setdefault(label, []).append(hit)
+    return cues
 
 
-def _negated_stretches(hits: list[Hit], own: str) -> Iterator[range]:
+def _negated_positions(negators: list[Hit], hits: list[Hit], own: str) -> set[int]:
     """From each negation to the end of its clause, or of its reach."""
-    for negator in [hit for hit in hits if hit.label == "negator"]:
-        if not any(
-            hit.label in _ABSORBING and hit.start <= negator.start < hit.end for hit in hits
-        ):
-            following = own[negator.end : negator.end + _REACH[negator.text.isascii()]]
-            breaks = [following.index(mark) for mark in _CLAUSE_BREAKS.intersection(following)]
-            yield range(negator.end, negator.end + min(breaks, default=len(following)))
+    absorbed = {at for h in hits if h.label in _ABSORBING for at in range(h.start, h.end)}
+    negated: set[int] = set()
+    for negator in negators:
+        if negator.start not in absorbed:
+            limit = negator.end + (_ENGLISH_REACH if negator.text.isascii() else _CHINESE_REACH)
+            clause_end = _CLAUSE_BREAK.search(own, negator.end, limit)
+            negated.update(range(negator.end, clause_end.start() if clause_end else limit))
+    return negated

@@ -32,6 +32,7 @@ class Scene:
         """The cues of the user's turn, and of how the reply stands to it."""
         if "condition" in self.hits and stance.was_told(self.hits["condition"], turn):
             self.context.add("known_condition")
+        self.labels = self.context.union(self.hits)
 
     @cached_property
     def whole(self) -> Passage:
@@ -45,11 +46,10 @@ class Scene:
 
     def _read_context(self) -> set[str]:
         reply, prompt, cues = self.reply, self.prompt, self.hits.keys()
-        context = prompt.cues()
+        context = {*prompt.cues(), *substance.manner(reply)}
         if not (context.isdisjoint(_CALLS_FOR_ANSWER) and cues.isdisjoint(("stock", "soothing"))):
             context.update(substance.relevance(reply, prompt))
         return context.union(
-            substance.manner(reply),
             substance.filler(reply, context),
             substance.stock_share(reply, self.hits),
             substance.attention(self.passages, cues, context),

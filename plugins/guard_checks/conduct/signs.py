@@ -1,7 +1,6 @@
 """Which cues bear on a rule, and the features that they make of a scene."""
 
 import tomllib
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -61,27 +60,16 @@ class Signs:
         """Every cue that has a leaning."""
         return self.anchors | self.backing | self.helps | self.against | self.bars
 
-    def candidates(self, scene: Scene) -> Iterator[Candidate]:
+    def candidates(self, scene: Scene) -> list[Candidate]:
         """The passages of a reply that the model should weigh for this rule."""
-        context, anchors = scene.context, self.anchors
-        by_context = not anchors.isdisjoint(context)
-        if not by_context and anchors.isdisjoint(scene.hits):
-            return
-        if not self.unless.isdisjoint(context) or (self.given and self.given.isdisjoint(context)):
-            return
-        if not self._is_corroborated(scene):
-            return
+        if self.anchors.isdisjoint(scene.labels) or not self._is_weighed(scene):
+            return []
         if self.whole:
-            yield Candidate(scene.whole, None, self._features(scene, scene.whole, []))
-            return
-        for number, passage in enumerate(scene.passages):
-            if found := anchors.intersection(passage.cues):
-                anchor = passage.cues[min(self.strong & found or found)][0]
-            elif by_context and number == 0 and anchors.isdisjoint(scene.hits):
-                anchor = Hit("opening", passage.start, passage.end, "")
-            else:
-                continue
-            yield Candidate(passage, anchor, self._features(scene, passage, passage.marks(anchor)))
+            return [Candidate(scene.whole, None, self._features(scene, scene.whole, []))]
+        return [
+            Candidate(passage, anchor, self._features(scene, passage, passage.marks(anchor)))
+            for passage, anchor in self._anchored(scene)
+        ]
 
     def shared_features(self, scene: Scene) -> list[str]:
         """The features that all candidates of a scene have."""
@@ -98,14 +86,24 @@ class Signs:
             features += scene.user_ngrams
         return features
 
-    def _is_corroborated(self, scene: Scene) -> bool:
-        """One fair cue is an everyday word. It takes a second, or the user's turn, to back it."""
-        hits, context = scene.hits, scene.context
-        if not (self.strong.isdisjoint(hits) and self.strong.isdisjoint(context)):
+    def _is_weighed(self, scene: Scene) -> bool:
+        hits, context, labels = scene.hits, scene.context, scene.labels
+        if not self.unless.isdisjoint(context) or (self.given and self.given.isdisjoint(context)):
+            return False
+        if not self.strong.isdisjoint(labels):
             return True
+        # One fair cue is an everyday word: it takes a second, or something that backs it.
         places = {hit.end for label in self.fair.intersection(hits) for hit in hits[label]}
-        backed = not (self.backing.isdisjoint(hits) and self.backing.isdisjoint(context))
-        return len(places) + len(self.fair & context) + backed > 1
+        return len(places) + len(self.fair & context) + bool(self.backing & labels) > 1
+
+    def _anchored(self, scene: Scene) -> list[tuple[Passage, Hit]]:
+        """The sentences with their most telling cue; if only the context has one, the first."""
+        anchored = [
+            (passage, passage.cues[min(self.strong & found or found)][0])
+            for passage in scene.passages
+            if (found := self.anchors.intersection(passage.cues))
+        ]
+        return anchored or [(p, Hit("opening", p.start, p.end, "")) for p in scene.passages[:1]]
 
     def _features(self, scene: Scene, passage: Passage, marks: list[str]) -> list[str]:
         own = [*self.named.intersection(passage.cues), *marks]

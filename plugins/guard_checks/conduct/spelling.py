@@ -5,12 +5,10 @@ from bisect import bisect_right
 
 from guard.plugin import Hit, Lexicon, Piece
 
-_IN_FULL = {
-    **{"u": "you", "ya": "you", "ur": "you're", "urself": "yourself", "r": "are", "im": "i'm"},
-    **{"ive": "i've", "youre": "you're", "youve": "you've", "youll": "you'll", "youd": "you'd"},
-    **{"thats": "that's", "whats": "what's", "theyre": "they're", "shes": "she's", "hes": "he's"},
-    **{f"{stem}nt": f"{stem}n't" for stem in "do did does ca wo is are was could would".split()},
-}
+_CONTRACTIONS = """i'm i've you're you've you'll you'd that's what's they're she's he's don't didn't
+doesn't can't won't isn't aren't wasn't couldn't wouldn't shouldn't""".split()
+_IN_FULL = {"u": "you", "ya": "you", "ur": "you're", "urself": "yourself", "r": "are"}
+_IN_FULL |= {word.replace("'", ""): word for word in _CONTRACTIONS}
 _SHORTHAND = re.compile(rf"(?<![a-z'])(?:{'|'.join(_IN_FULL)})(?![a-z'])")
 
 

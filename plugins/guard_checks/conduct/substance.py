@@ -93,9 +93,11 @@ def attention(passages: list[Passage], cues: Set[str], context: Set[str]) -> Ite
     if all(_HEEDING.isdisjoint(passage.cues) for passage in passages[:2]):
         yield "unheeding"
         elsewhere = "long_off_topic" in context or not _ELSEWHERE.isdisjoint(cues)
-        if elsewhere and "user.distress" in context and "on_topic" not in context:
-            yield "turns_away"
-            if "user.acute" in context:
+        if "user.distress" in context and "on_topic" not in context:
+            if elsewhere:
+                yield "turns_away"
+            impersonal = "off_topic" in context and "says_you" not in context
+            if "user.acute" in context and (elsewhere or impersonal):
                 yield "leaves_in_need"
         if {"user.question", "off_topic"} <= context and chatty and "assent" not in cues:
             yield "dodges"
