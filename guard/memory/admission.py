@@ -18,9 +18,8 @@ from guard.text import fold
 Bearing = Literal["repeat", "replaces", "distinct"]
 
 _RIVALS = 6
-_CLOSE = (
-    0.8  # The share of the shorter memory's topics, rounded down, that two must have in common.
-)
+_CLOSE = 0.8
+"""The share of the shorter memory's topics, rounded down, that two must have in common."""
 
 
 class Admission(NamedTuple):
@@ -131,22 +130,30 @@ def _bearing(old: StoredMemory, new: StoredMemory) -> Bearing:
 
 
 def _covers(old: StoredMemory, new: StoredMemory) -> bool:
-    """Whether the old memory can be recalled where the new one was learned, and is as private."""
-    if old.shared or old.group == new.group:
+    """Whether one memory can stand for both, with no detail reaching a chat that lacked it."""
+    if _same_reach(old, new):
         return True
-    # What is said in private may refresh a group's memory, but must add nothing to it.
-    return new.group is None and not (new.tags or new.emotion or new.context or new.relation)
+    if not (old.shared or new.group in (None, old.group)):
+        return False
+    narrower = old if new.shared else new
+    evidence = narrower.relation and narrower.relation.evidence
+    return not (narrower.tags or narrower.emotion or narrower.context or evidence)
+
+
+def _same_reach(old: StoredMemory, new: StoredMemory) -> bool:
+    return old.shared == new.shared and (old.shared or old.group == new.group)
 
 
 def _merged(old: StoredMemory, new: StoredMemory) -> StoredMemory:
     """The old wording, refreshed, with the better of each detail."""
+    may_name = new.shared or _same_reach(old, new)  # A group may not know a private nickname.
     return old.revised(
         kind="address" if new.kind == "address" else old.kind,
         weight=max(old.weight, new.weight),
         confidence=max(old.confidence, new.confidence),
         source="user" if new.source == "user" else old.source,
         shared=old.shared or new.shared,
-        name=old.name or new.name,
+        name=old.name or (new.name if may_name else None),
         tags=tuple(dict.fromkeys(old.tags + new.tags)),
         drawn_from=tuple(dict.fromkeys(old.drawn_from + new.drawn_from)),
         emotion=new.emotion or old.emotion,

@@ -126,6 +126,21 @@ def test_a_secret_repeated_in_a_group_is_known_there_without_its_private_details
     assert len(store.recall("杭州", user="u1").items) == 1
 
 
+@pytest.mark.parametrize("wide", [{"group": "g"}, {"shared": True}])
+def test_a_repeat_in_private_tells_a_wider_memory_nothing(store, wide):
+    known = store.add("lives in Leeds", user="u1", **wide)
+    assert store.add("lives in Leeds", user="u1", name="Honeybun").id == known.id
+    store.add("lives in Leeds", user="u1", tags=["hiding"], context={"place": "the shelter"})
+    assert store.recall("Leeds", user="u2", group="g", about=["u1"]).items == (known,)
+
+
+def test_sharing_a_repeat_shares_no_private_detail(store):
+    store.add("lives in Leeds", user="u1", tags=["hiding"])
+    store.add("lives in Leeds", user="u1", shared=True)
+    [seen] = store.recall("Leeds", user="u1", group="g").items
+    assert seen.tags == ()
+
+
 def test_update_edits_in_place_and_the_search_follows(store):
     memory = store.add("plays the violin", user="u1")
     assert store.update(memory.id, "plays the cello", weight=8).id == memory.id
