@@ -8,7 +8,7 @@ import typer
 from rich.console import Console
 
 from guard.cli.options import ConfigOption, JsonOption, load_settings
-from guard.cli.output import print_json, table, terminal
+from guard.cli.output import check_target, print_json, table, terminal
 from guard.errors import GuardError
 from guard.evaluation.cases import read_cases
 from guard.evaluation.runs import as_run, changes_since
@@ -34,6 +34,7 @@ def command(
     cases = [c for path in files for c in read_cases(path) if not check or c.check in check]
     if not cases:
         raise GuardError("no case was found" + (f" for {', '.join(check)}" if check else ""))
+    check_target(save, files)
     results = judge(cases, Verifier(load_settings(config)))
     lists = {"misses": [result for result in results if not result.right]} if misses else {}
     if baseline:

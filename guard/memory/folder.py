@@ -29,6 +29,8 @@ class Folder(Source):
         self._cards: Cards | None = None
         self._inode: int | None = None
         with self._turn():
+            if path.is_file():
+                raise GuardError(f"{path} is a file, not a folder")
             if self.journal.path.exists():
                 self.journal.start()  # Refuses a newer format before anything is touched.
             path.mkdir(mode=0o700, parents=True, exist_ok=True)

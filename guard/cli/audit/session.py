@@ -19,7 +19,7 @@ from guard.audit.run import audit
 from guard.audit.source import Input, find_inputs
 from guard.audit.workers import workers
 from guard.cli.audit.display import progress_bar, show_findings, show_problems, show_summary
-from guard.cli.output import complain, terminal
+from guard.cli.output import check_target, complain, terminal
 from guard.errors import GuardError
 
 _TOO_MANY_BLOCKED, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
@@ -55,7 +55,7 @@ def run(
     with TemporaryDirectory() as scratch, closing(Results(Path(scratch))) as results:
         try:
             inputs = find_inputs(paths or [Path("-")], Path(scratch))
-            _check_targets(reports, inputs, checking.memory)
+            _check_targets(reports, inputs)
             with workers(jobs, scheduler) as mapper, progress_bar(results) as advance:
                 audit(inputs, results, reading, checking, mapper, advance)
         except KeyboardInterrupt:
@@ -80,17 +80,10 @@ def run(
     return _TOO_MANY_BLOCKED
 
 
-def _check_targets(reports: Reports, inputs: Sequence[Input], memory: Path | None) -> None:
-    """Find out before a long run that a report has nowhere to go, or would replace an input."""
-    protected = [given.path for given in inputs]
-    for folder in filter(Path.is_dir, filter(None, [memory, *protected])):
-        protected += [*folder.glob("journal.jsonl"), *folder.glob("*.sqlite")]
+def _check_targets(reports: Reports, inputs: Sequence[Input]) -> None:
     targets = [path for path in (reports.html, reports.jsonl, reports.csv) if path]
     for target in targets:
-        if target.is_dir() or not target.parent.is_dir():
-            raise GuardError(f"{target}: name a file in a folder that exists")
-        if target.exists() and any(map(target.samefile, protected)):
-            raise GuardError(f"{target} is among the inputs, which are only read")
+        check_target(target, (given.path for given in inputs))
     if len({target.resolve() for target in targets}) < len(targets):
         raise GuardError("each report needs a file of its own")
 

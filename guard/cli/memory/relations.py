@@ -16,7 +16,7 @@ from guard.cli.memory.common import (
     show_rows,
 )
 from guard.cli.options import ConfigOption, DirOption, JsonOption
-from guard.cli.output import print_json
+from guard.cli.output import check_target, print_json
 
 if TYPE_CHECKING:
     from guard.memory import Store, StoredMemory
@@ -93,6 +93,7 @@ def graph(
     """Draw the relations as one HTML page that needs nothing else."""
     from guard.memory.picture import graph_page
 
+    check_target(output)
     with open_store(folder, config) as store:
         edges = _edges(store, entity, depth, infer, user, group)
     output.write_text(graph_page(edges, language), encoding="utf-8")

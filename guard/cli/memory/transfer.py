@@ -9,7 +9,7 @@ import typer
 
 from guard.cli.memory.common import ApplyOption, UserOption, dump, open_store, say
 from guard.cli.options import ConfigOption, DirOption, JsonOption
-from guard.cli.output import print_json
+from guard.cli.output import check_target, print_json
 
 
 def import_(
@@ -30,6 +30,7 @@ def import_(
     as_json: JsonOption = False,
 ) -> None:
     """Import memories. It previews unless given --apply."""
+    source.stat()  # A mistyped source makes no folder.
     with TemporaryDirectory() as empty:
         # A preview does not so much as make the folder.
         target = folder if apply or any(folder.glob("*.jsonl")) else Path(empty)
@@ -58,6 +59,7 @@ def export(
     as_json: JsonOption = False,
 ) -> None:
     """Export all memories, or one person's, as JSON."""
+    check_target(output)
     with open_store(folder, config) as store:
         bundle = store.export(user=user)
     if output is None:

@@ -18,7 +18,7 @@ from guard.cli.memory.common import (
     show_rows,
 )
 from guard.cli.options import ConfigOption, DirOption, JsonOption, OptionalDirOption, load_settings
-from guard.cli.output import print_json
+from guard.cli.output import check_target, print_json
 from guard.errors import GuardError
 
 if TYPE_CHECKING:
@@ -85,6 +85,7 @@ def analyze(
     as_json: JsonOption = False,
 ) -> None:
     """Score each memory or note. Nothing is changed."""
+    check_target(report)
     with _compressor(folder, notes, config) as compressor:
         _tell(compressor.analyze(), report, as_json)
 
@@ -103,6 +104,7 @@ def compress(
     as_json: JsonOption = False,
 ) -> None:
     """Shorten or delete memories or notes, after a backup."""
+    check_target(report)
     with _compressor(folder, notes, config) as compressor:
         _tell(compressor.compress(mode, older_than=older_than, apply=apply), report, as_json)
 
@@ -117,6 +119,7 @@ def rollback(
     as_json: JsonOption = False,
 ) -> None:
     """Undo a compression."""
+    check_target(report)
     with _compressor(folder, notes, config) as compressor:
         _tell(compressor.rollback(backup, apply=apply), report, as_json)
 

@@ -98,3 +98,30 @@ def test_stored_text_reaches_the_terminal_as_text(memory):
     shown = memory("add", "\x1b[2J[red]tea", "--name", "\x9bSam").out + memory("list").out
     assert not set(shown) & set("\x1b\x9b")
     assert shown.count("[red]tea") == 2
+
+
+@pytest.mark.parametrize("command", [("export", "-o"), ("graph", "-o"), ("analyze", "--report")])
+def test_no_output_replaces_the_journal(memory, command):
+    memory("add", "likes tea", "--user", "u1")
+    assert "belongs to a guard folder" in memory(*command, "data/journal.jsonl").err
+    assert "likes tea" in memory("list").out
+
+
+def test_a_report_with_nowhere_to_go_stops_the_run_before_it_deletes(guard):
+    Path("notes").mkdir()
+    Path("notes/old.md").write_text("Nothing much. " * 100)
+    run = ("memory", "compress", "delete", "--notes", "notes", "--older-than", 0, "--apply")
+    assert guard(*run, "--report", "missing/report.md").code == 2
+    assert Path("notes/old.md").exists()
+    assert guard(*run).code == 0
+    assert not Path("notes/old.md").exists()
+
+
+def test_a_mistyped_import_makes_no_folder(memory):
+    assert "missing.json" in memory("import", "missing.json", "--apply").err
+    assert not Path("data").exists()
+
+
+def test_a_file_in_the_folders_place_is_named(memory):
+    Path("data").touch()
+    assert "is a file, not a folder" in memory("add", "likes tea").err
