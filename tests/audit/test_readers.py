@@ -62,6 +62,16 @@ def test_the_only_bot_in_a_discord_channel_needs_no_name(audit):
     assert audit(write("saved", export))["replies"] == 3
 
 
+def test_a_discord_row_of_unknown_type_is_reported_but_a_notice_is_not(audit):
+    export = json.loads(sample("discord.json"))
+    export["messages"] += [{**export["messages"][-1], "type": kind} for kind in ("8", "Hologram")]
+    report = audit(write("saved", export), *BOTS)
+    assert report["replies"] == 3
+    assert [each["reason"] for each in report["broken_records"]] == [
+        "type: 'Hologram' is no known type of message"
+    ]
+
+
 def test_a_spreadsheet_with_a_title_semicolons_and_capitals(audit):
     rows = [
         f"2026年3月14日 下午8:0{n};{message['role'].title()};{message['content']}"

@@ -6,12 +6,18 @@ from functools import partial
 from pydantic import AliasPath, Field
 
 from guard.audit.readers.common import each_object, has_keys, spoken
-from guard.errors import validated
+from guard.errors import GuardError, validated
 from guard.files import JsonRecord
 from guard.records import Id, Message, Record
 from guard.transcript import Broken, Conversation, Entry, Reader, Source
 
-_SPEECH = ("Default", "Reply", "ChatInputCommand", "ContextMenuCommand", "20", "23")
+# The exporter writes a type by name where it knows one, and else by Discord's number.
+_SPEECH = {"default", "reply", "chatinputcommand", "contextmenucommand", "0", "19", "20", "23"}
+_NOTICES = {
+    *"recipientadd recipientremove call channelnamechange channeliconchange".split(),
+    *"channelpinnedmessage guildmemberjoin threadcreated threadstartermessage pollresult".split(),
+    *map(str, range(47)),
+} - _SPEECH
 
 
 class _Person(Record):
@@ -55,8 +61,11 @@ def _only_bot(source: Source) -> str | None:
 
 
 def _message(source: Source, bot: str | None, record: JsonRecord) -> Iterator[Entry]:
-    if str(record.value.get("type", "Default")) not in _SPEECH:
+    kind = str(record.value.get("type", "Default"))
+    if kind.lower() in _NOTICES:
         return
+    if kind.lower() not in _SPEECH:
+        raise GuardError(f"{kind!r} is no known type of message", field="type")
     row, chat = validated(_Row, record.value), _chat(source, record)
     said_by = partial(_said_by, source, bot, at=source.time(row.timestamp))
     if row.asker:  # A slash command leaves no message of its own.
