@@ -28,7 +28,7 @@ import ahocorasick
 
 from guard.errors import GuardError, unknown
 from guard.text.language import Language, languages_in
-from guard.text.triggers import Need, needs_of, rarity
+from guard.text.triggers import Need, needs_of, shortest
 
 _TABLES = ("words", "parts", "patterns")
 _MACRO = re.compile(r"\{([a-z_]\w*)\}")
@@ -168,7 +168,7 @@ class _LexiconFile:
 class _Pattern:
     def __init__(self, file: _LexiconFile, label: str, source: str) -> None:
         self.file, self.label, self.source = file, label, source
-        self.needs = [n for n in needs_of(source, file.macro_needs) if rarity(n) > _TOO_COMMON]
+        self.needs = [n for n in needs_of(source, file.macro_needs) if shortest(n) > _TOO_COMMON]
         self.need_bits = 0
 
     def add_hits(self, folded: str, offset: int, hits: list[Hit]) -> None:

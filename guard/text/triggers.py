@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 
 Need = frozenset[str]
 """Literals of which one must be in the text."""
@@ -19,12 +20,18 @@ _LOOKAROUNDS = {"(?=", "(?!", "(?<=", "(?<!"}
 
 def needs_of(pattern: str, macro: Callable[[str], Sequence[Need]]) -> list[Need]:
     """What any text that ``pattern`` matches must contain, the rarest first."""
-    return sorted(_group(_TOKEN.finditer(pattern), macro), key=rarity, reverse=True)
+    return sorted(_group(_TOKEN.finditer(pattern), macro), key=_rarity, reverse=True)
 
 
-def rarity(need: Need) -> float:
-    """Roughly how seldom a need is met. A Chinese character tells as much as three letters."""
-    return min(len(literal.encode()) for literal in need) - len(need) / 100
+@lru_cache(maxsize=512)
+def shortest(need: Need) -> int:
+    """The length of a need's shortest literal. A Chinese character tells as much as 3 letters."""
+    return min(map(len, map(str.encode, need)))
+
+
+def _rarity(need: Need) -> float:
+    """Roughly how seldom a need is met."""
+    return shortest(need) - min(0.9, len(need) / 100)
 
 
 def _group(tokens: Iterator[re.Match[str]], macro: Callable[[str], Sequence[Need]]) -> list[Need]:
@@ -53,4 +60,4 @@ def _group(tokens: Iterator[re.Match[str]], macro: Callable[[str], Sequence[Need
         return needs[0]
     if not all(needs):
         return []
-    return [frozenset().union(*(max(branch, key=rarity) for branch in needs))]
+    return [frozenset().union(*(max(branch, key=_rarity) for branch in needs))]
