@@ -153,6 +153,27 @@ def test_only_a_named_user_has_a_memory(proxy, upstream):
     assert "x-guard-user" not in upstream.headers[1]
 
 
+def test_an_id_in_a_header_is_utf8_or_refused(proxy, upstream):
+    client = proxy()
+    client.bot.store.add("Keeps bees", user="张")
+    upstream.will_say(RIGHT)
+
+    def post(user):
+        body = {"model": "m", "messages": MESSAGES}
+        return client.api.post("/v1/chat/completions", json=body, headers={"x-guard-user": user})
+
+    assert post("%D5%C5").json()["error"]["field"] == "x-guard-user"  # 张 in GBK
+    assert post("张".encode()).is_success
+    assert "Keeps bees" in upstream.requests[0]["messages"][0]["content"]
+
+
+def test_the_header_tells_of_a_fault_in_the_guard(proxy, upstream, monkeypatch):
+    client = proxy()
+    monkeypatch.setattr(client.bot.ledger, "used_today", lambda: 1 / 0)
+    upstream.will_say(RIGHT)
+    assert json.loads(ask(client, stream=False)[1])[0]["errors"] == 1
+
+
 def test_a_bad_request_names_its_field(proxy):
     response = proxy().api.post("/v1/chat/completions", json={"messages": [{"role": "cat"}]})
     assert response.json()["error"]["field"] == "messages[0].role"

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from fastapi import Depends, Query, Request
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, ConfigDict, Field
 
 from guard.chat import Guard
 from guard.records import Id, Memory, unwrapped
@@ -24,6 +24,9 @@ Position = Annotated[int, Field(ge=0, lt=2**63)]
 
 class Body(Section):
     """A request body, in which a misspelt field is an error."""
+
+    # FastAPI silences a warning of pydantic's while it adds a route, but not at a later build.
+    model_config = ConfigDict(defer_build=False)
 
     noun = "field"
 

@@ -160,6 +160,7 @@ def _report(outcomes: list[Outcome]) -> str:
                 "ok": outcome.verdict.ok,
                 "attempts": outcome.attempts,
                 "findings": {f.rule_id: f.level for f in reversed(outcome.verdict.findings)},
+                **({"errors": len(outcome.verdict.errors)} if outcome.verdict.errors else {}),
             }
             for outcome in outcomes
         ],

@@ -4,7 +4,7 @@ import asyncio
 import json
 from collections.abc import AsyncIterator
 from typing import Annotated, Any
-from urllib.parse import unquote
+from urllib.parse import unquote_to_bytes
 
 from fastapi import APIRouter, Body, Header, Request, Response
 from fastapi.responses import StreamingResponse
@@ -48,8 +48,9 @@ async def complete_chat(
     """The upstream's completion, verified. The header ``x-guard-verdict`` tells how it fared."""
     if not isinstance(body.get("stream_options") or {}, dict):
         raise GuardError("should be an object", field="stream_options")
-    user, group, thread = (h and unquote(h) for h in (x_guard_user, x_guard_group, x_guard_thread))
-    exchange = await _begin(bot, Where(user=user, group=group, thread=thread), body)
+    named = {"user": x_guard_user, "group": x_guard_group, "thread": x_guard_thread}
+    where = Where(**{name: _decoded(value, name) for name, value in named.items()})
+    exchange = await _begin(bot, where, body)
     call = Call(request.app.state.upstream, request.headers, body, exchange)
     if call.streamed and exchange.shadow:
         return await _flowing(call)
@@ -57,6 +58,14 @@ async def complete_chat(
     if call.streamed and not (await asyncio.wait([answer], timeout=KEEP_ALIVE_SECONDS))[0]:
         return StreamingResponse(_kept_alive(answer), 200, _PENDING, "text/event-stream")
     return await answer
+
+
+def _decoded(header: str | None, name: str) -> str | None:
+    """An ID from its header. Mending bad bytes could make two people one."""
+    try:
+        return header and unquote_to_bytes(header.encode("latin-1")).decode()
+    except UnicodeError:
+        raise GuardError("should be percent-encoded UTF-8", field=f"x-guard-{name}") from None
 
 
 async def _begin(bot: Guard, where: Where, body: Json) -> Exchange:
