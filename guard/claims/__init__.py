@@ -2,12 +2,12 @@
 
 from guard.claims.alignment import Ruling
 from guard.claims.archive import Archive
+from guard.claims.claim import Claim
 from guard.claims.disclosures import Statement, is_supported, self_statements
 from guard.claims.examination import Knowledge, find_claims
 from guard.claims.prompts import assents, echoes
 from guard.claims.relations import Relation, about_user, relate, topics
 from guard.claims.sources import Person, Source, SourceKind
-from guard.claims.spotting import Claim
 
 __all__ = [
     "Archive",

@@ -44,7 +44,7 @@ def _kind(text: Text, clause: Clause) -> StatementKind | None:
     if not labels or "address" in labels:
         return "address" if labels else None
     read = read_clause(text, clause, (clause.start, clause.end))
-    telling = [term for term in read.terms if term.weight > 0.2]
+    telling = [term for term in read.terms if term.is_telling]
     if not telling:
         return None
     if read.about:
@@ -85,7 +85,7 @@ def is_supported(fact: str, messages: Sequence[str], *, name: str | None = None)
 
 
 def _is_said(claim: Proposition, said: list[tuple[Text, Proposition]]) -> bool:
-    telling = [term for term in claim.terms if term.weight > 0.2] or claim.terms
+    telling = [term for term in claim.terms if term.is_telling] or claim.terms
     missing, messages = [], []
     for term in telling:
         backing = [(text, p) for text, p in said if _backs(p, text, claim, term)]

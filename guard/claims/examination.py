@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from guard.claims import faults
 from guard.claims.alignment import Alignment, Ruling
 from guard.claims.archive import Archive
+from guard.claims.claim import Claim
 from guard.claims.prompts import Request, request_in
 from guard.claims.sources import Person, Source
-from guard.claims.spotting import Claim, Spotter
-from guard.claims.weighing import COMMON, at_stake
+from guard.claims.spotting import Spotter
+from guard.claims.terms import COMMON
 from guard.text import Clause, Text
 
 _SLOT_KEYS = ("live", "move", "work", "hometown", "name")
@@ -26,26 +28,16 @@ class Knowledge:
     def bearing_on(self, claim: Claim) -> list[Source]:
         """The sources that could back or belie a claim, oldest first."""
         said = claim.proposition
-        keys = {
-            key
-            for t in said.terms
-            if t.weight > 0.2
-            for key in (t.key, t.text, *t.implied - COMMON)
-        }
+        keys = {key for t in said.telling for key in (t.key, t.text, *t.implied - COMMON)}
         if said.of_kind("place", "job") or not said.implied.isdisjoint(_SLOT_KEYS):
             keys.update(_SLOT_KEYS)
         # A figure, a relative or an answer can be backed or belied in quite other words.
-        loose = claim.force == "answer" or any(
-            t.kind == "kin" or t.weight > 0.2 and t.value for t in said.terms
-        )
+        loose = claim.force == "answer" or any(t.kind in ("kin", "value") for t in said.telling)
         return [*self.remembered, *self.conversation.search(keys, loosely=loose)]
 
     def rule_on(self, claim: Claim, reply: Text, more: Sequence[Source] = ()) -> Ruling | None:
         """What is wrong with a claim, if anything, in the light of these and some more sources."""
-        terms = at_stake(claim, reply)
-        if not terms:
-            return None
-        return Alignment(claim, terms, reply, [*more, *self.bearing_on(claim)], self.now).ruling()
+        return faults.rule(Alignment(claim, reply, [*more, *self.bearing_on(claim)], self.now))
 
 
 def find_claims(
@@ -58,8 +50,8 @@ def find_claims(
     """A reply's claims, and then its mere mentions of what is private, over or known by name."""
     seen = set()
     for claim in _spotted(Spotter(reply, addressee, people), asked.read(request_in), remembered):
-        said = (claim.force, claim.person, claim.bygone, reply.folded[slice(*claim.span)])
-        if said not in seen and at_stake(claim, reply):
+        said = (claim.force, claim.person, claim.bygone, claim.words)
+        if said not in seen and claim.at_stake():
             seen.add(said)
             yield claim
 

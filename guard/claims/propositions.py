@@ -50,6 +50,11 @@ class Proposition:
     """The labels of the grammar that occur, such as ``past`` and ``planned``."""
     asserted: bool
 
+    @property
+    def telling(self) -> list[Term]:
+        """Its terms that are details."""
+        return [term for term in self.terms if term.is_telling]
+
     def holds(self, term: Term) -> bool:
         """Whether one of its terms is neither denied nor over."""
         return term.key not in self.denied and term.key not in self.ended

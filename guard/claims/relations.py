@@ -43,7 +43,7 @@ def relate(old: str, new: str, *, name: str | None = None) -> Relation:
     if _same_terms(olds, news) and _same_terms(news, olds) and _same_order(olds, news):
         return "repeat"
     # An old memory of several facts stays while one of them does.
-    main = [p for p in olds if any(term.weight > 0.2 for term in p.terms)] or olds
+    main = [p for p in olds if any(term.is_telling for term in p.terms)] or olds
     gone = (any(replaces(p, before, q, after) for q in news if q.asserted) for p in main)
     return "replaces" if all(gone) else "distinct"
 
@@ -56,7 +56,7 @@ def topics(text: str, *, name: str | None = None) -> set[str]:
         slots = slots_of(proposition, analysed.folded)
         keys.update(f"={slot.name}" for slot in slots)
         keys.update(f"={slot}" for slot in _vacated(proposition))
-        telling = [term for term in proposition.terms if term.weight > 0.2 and not term.value]
+        telling = [term for term in proposition.terms if term.is_telling and not term.value]
         keys.update(term.key for term in telling or proposition.terms)
         keys.update("=age" for term in proposition.terms if term.value and term.value.kind == "age")
     return keys
@@ -139,7 +139,7 @@ def _one_of_many(a: Proposition, b: Proposition) -> bool:
 
 
 def _core(proposition: Proposition) -> list[Term]:
-    return [t for t in proposition.terms if t.weight > 0.2 and not t.value and t.key != "dislike"]
+    return [t for t in proposition.terms if t.is_telling and not t.value and t.key != "dislike"]
 
 
 def _reverses(old: Proposition, new: Proposition) -> bool:
@@ -199,10 +199,10 @@ def _corrects(old: Proposition, old_text: Text, new: Proposition, new_text: Text
     if frames[0] != frames[1] or _DATED.match(old_text.folded) or "also" in new.marks:
         return False
     if not _RESCHEDULED.search(words[1]):
-        if "past" in old.marks | new.marks or any(map(_DONE.search, words)) and frames[0]:
+        if "past" in old.marks | new.marks or (any(map(_DONE.search, words)) and frames[0]):
             return False
         fixed = any(t.kind == "event" for t in new.terms) or _STATED.search(words[1])
-        if not fixed or any(map(_RECURRING.search, words)) and not _STATED.search(words[1]):
+        if not fixed or (any(map(_RECURRING.search, words)) and not _STATED.search(words[1])):
             return False
     theirs = [term.value for term in new.terms if term.value and new.holds(term)]
     counted = "have" in frames[0] or "number" in frames[0]

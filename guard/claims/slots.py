@@ -2,21 +2,27 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain, dropwhile
 from typing import NamedTuple
 
 from guard.claims.propositions import Proposition, read_propositions
 from guard.claims.terms import Term
 from guard.text import Text
 
+_Filled = Iterator[tuple[str, Sequence[Term]]]
+
+_FAVOURITES = ("colour", "season", "food", "drink", "sport")
 _NAMED = ("name", "noun", "word")
 _ONE_OF = ("sign", "marital", "year", "diet")
 _BIRTH = re.compile("born|出生")
 _IS = re.compile(
-    r"(?:\b(?:am|is|are|as|became|become)|'m|'re)(?: (?!to|with|by|of)\w+){0,4} $|[是当做]|成为|转行"
+    r"(?:\b(?:am|is|are|as|became|become)|'m|'re)(?: (?!to|with|by|of)\w+){0,4} $"
+    r"|[是当做]|成为|转行"
 )
 _AT = re.compile(r"(?:\b(?:at|for|joined)(?: an?| the)? |在|去|到|入职|加入|进)了?(?:一家)?$")
 _IN = re.compile(
-    r"(?:\b(?:am|is|are|'m|'re)(?: now| currently| still)? in |^(?:[我你她他]|用户)人?(?:现在|目前)?在)$"
+    r"(?:\b(?:am|is|are)|'m|'re)(?: now| currently| still)? in $"
+    r"|^(?:[我你她他]|用户)人?(?:现在|目前)?在$"
 )
 
 
@@ -44,58 +50,61 @@ def slots_of(proposition: Proposition, folded: str) -> list[Slot]:
     terms = [t for t in proposition.terms if proposition.holds(t) and t not in proposition.about]
     # What follows another being is said of them: "has a sister who lives in Leeds".
     being = next((at for at, term in enumerate(terms) if term.is_being), len(terms))
-    filled = _filled(terms[:being], folded, proposition)
+    clause = _Clause(terms[:being], proposition, folded)
+    filled = chain(clause.places(), clause.work(), clause.traits())
     return [Slot(name, tuple(fillers)) for name, fillers in filled if fillers]
 
 
-def _filled(
-    terms: Sequence[Term], folded: str, proposition: Proposition
-) -> Iterator[tuple[str, Sequence[Term]]]:
-    keys = {term.key: term for term in terms}
-    places = [term for term in terms if term.kind == "place"]
+class _Clause:
+    """The terms that a clause holds of its subject. Each method names slots and their fillers."""
 
-    def lead(term: Term) -> str:
-        return folded[proposition.start : term.start]
+    def __init__(self, terms: Sequence[Term], proposition: Proposition, folded: str) -> None:
+        self.terms, self.start, self.folded = terms, proposition.start, folded
+        self.keys = {term.key: term for term in terms}
+        self.present = "past" not in proposition.marks
 
-    def after(key: str, *kinds: str) -> list[Term]:
-        return [term for term in terms if term.start >= keys[key].end and term.kind in kinds]
+    def places(self) -> _Filled:
+        places = self._of("place")
+        verb = self.keys.get("move") or self.keys.get("live")
+        if origin := self.keys.get("hometown"):
+            slot = "birthplace" if _BIRTH.search(origin.text) else "hometown"
+            yield slot, places or self._of("name", after=origin)
+        elif verb and (verb.key == "move" or self.present):
+            named = self._of("name", "noun", after=verb)
+            yield "home", places or [term for term in named if _is_address(term, self._lead(term))]
+        elif places and self.present and not verb:
+            yield "hometown", [term for term in places if self._is_origin(term)]
+            if self.terms[-1] in places and _IN.search(self._lead(places[0])):
+                yield "home", places[:1]
 
-    if "hometown" in keys:
-        born = _BIRTH.search(keys["hometown"].text)
-        yield "birthplace" if born else "hometown", places or after("hometown", "name")
-    elif verb := next((key for key in ("move", "live") if key in keys), None):
-        named = [term for term in after(verb, "name", "noun") if _is_address(term, lead(term))]
-        if verb == "move" or "past" not in proposition.marks:
-            yield "home", places or named
-    elif "past" not in proposition.marks:
-        yield (
-            "hometown",
-            [t for t in places if lead(t).endswith("from ") or folded.startswith("人", t.end)],
-        )
-        yield (
-            "home",
-            [term for term in places[:1] if _IN.search(lead(term)) and terms[-1] in places],
-        )
-    if "past" not in proposition.marks or "work" in keys:
-        yield "job", [term for term in terms if term.kind == "job" and _IS.search(lead(term))]
-    if "work" in keys:
-        employers = [t for t in terms if t.kind in ("venue", "brand", "name", "noun")]
-        first = next((term for term in employers if _AT.search(lead(term))), None)
-        if first:
-            yield "employer", [term for term in employers if term.start >= first.start]
-    if "study" in keys and keys["study"].text.startswith(("major", "专业", "主修")):
-        yield "major", [term for term in terms if term.kind in ("field", "job", "language")]
-    if "name" in keys and terms[0].key in ("name", "like", "use"):
-        yield "name", after("name", *_NAMED)
-    if "favourite" in keys:
-        for term in terms:
-            if (
-                term.kind in ("colour", "season", "food", "drink", "sport")
-                and term.key != term.kind
-            ):
+    def work(self) -> _Filled:
+        if self.present or "work" in self.keys:
+            yield "job", [term for term in self._of("job") if _IS.search(self._lead(term))]
+        if "work" in self.keys:
+            employers = self._of("venue", "brand", "name", "noun")
+            yield "employer", list(dropwhile(lambda t: not _AT.search(self._lead(t)), employers))
+        if "study" in self.keys and self.keys["study"].text.startswith(("major", "专业", "主修")):
+            yield "major", self._of("field", "job", "language")
+
+    def traits(self) -> _Filled:
+        if "name" in self.keys and self.terms[0].key in ("name", "like", "use"):
+            yield "name", self._of(*_NAMED, after=self.keys["name"])
+        for term in self._of(*_FAVOURITES) if "favourite" in self.keys else ():
+            if term.key != term.kind:
                 yield f"favourite {term.kind}", [term]
-    for kind in _ONE_OF:
-        yield kind, [term for term in terms if term.kind == kind]
+        for term in self._of(*_ONE_OF):
+            yield term.kind, self._of(term.kind)
+
+    def _of(self, *kinds: str, after: Term | None = None) -> list[Term]:
+        start = after.end if after else 0
+        return [term for term in self.terms if term.kind in kinds and term.start >= start]
+
+    def _lead(self, term: Term) -> str:
+        return self.folded[self.start : term.start]
+
+    def _is_origin(self, place: Term) -> bool:
+        native = place.text.endswith("人") or self.folded.startswith("人", place.end)
+        return native or self._lead(place).endswith("from ")
 
 
 def _is_address(term: Term, lead: str) -> bool:

@@ -38,7 +38,8 @@ class Source:
     """A ``setting`` is a system prompt or a tool's result."""
     person: Person | None = None
     """Whom it is about, or who said it; `None` if it may be about anyone."""
-    superseded: bool = False
+    id: str | None = None
+    superseded_by: str | None = None
     private: bool = False
     """The chat may not be told of it."""
     at: datetime | None = None
@@ -46,6 +47,15 @@ class Source:
     """Messages count up from 1; what is remembered comes before them all."""
     origin: object = None
     """The caller's own record."""
+
+    @property
+    def superseded(self) -> bool:
+        """Whether something has taken its place."""
+        return self.superseded_by is not None
+
+    def succeeds(self, old: "Source") -> bool:
+        """Whether this is what took an old source's place."""
+        return old.superseded and self.id == old.superseded_by
 
     @property
     def gist(self) -> "Gist":

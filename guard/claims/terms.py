@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from guard.claims import names
 from guard.claims.concepts import Concept, vocabulary
-from guard.text import HAN, Span, Text, Word, cut, stem, values
+from guard.text import Span, Text, Word, cut, stem, values
 
 # How much of a detail a term of each kind is. A kind that is not listed counts in full.
 _WEIGHTS = {
@@ -25,29 +26,24 @@ _WEIGHTS = {
     "venue": 0.8,
     "event": 0.8,
 }
-_OPEN = frozenset({"noun", "word", "name"})
-_PROPER = frozenset(
-    {"place", "language", "brand", "sign", "event", "status", "field", "kin", "hobby"}
+COMMON = frozenset(
+    """family parent mother father friend colleague boss classmate neighbour partner child sibling
+    pet teacher doctor therapist student mentor landlord house school phone computer workout sport
+    game movie tv music book lesson ill injury medication therapy rehab checkup insomnia migraine
+    depression flu married""".split()
 )
+_OPEN = frozenset({"noun", "word", "name"})
 _BEINGS = frozenset({"kin", "animal"})
 _LONGEST_FORM = 4  # In words.
 
-# jieba's tags: proper nouns, common nouns, and the words that only hold a sentence together.
+# jieba's tags: proper nouns, common nouns and the rest.
 _PROPER_TAGS = frozenset({"ns", "nz", "nt", "nrt", "nrfg"})
 _NOUN_TAGS = frozenset({"n", "nr", "j", "s"})
-_IDLE_TAGS = frozenset("cdeopruyqfhk")
 _ABSTRACT = re.compile(
     r"(?:ness|ity|[st]ions?|ments?|[ae]nces?|ful|ive|ous|[ai]ble|al|ing|ed|est)$"
 )
 _ABSTRACT_ENDINGS = frozenset(
     "感性度力化心情法式系题态绪念点面况程验为务求识观义质象素份制则略标势果因处"
-)
-# Chinese has no capitals. A name follows 叫, or opens with a surname or as nicknames do.
-_SURNAMES = "王李张刘陈杨赵吴徐孙胡朱何郭林罗郑梁谢宋唐韩冯邓曹彭肖袁潘蒋蔡杜苏魏吕丁沈姚卢姜崔谭陆范汪廖贾韦邹孟邱秦尹薛闫雷侯陶贺顾郝龚邵"
-_TITLES = frozenset("老师 医生 师傅 经理 教练 阿姨 总 姐 哥 叔".split())
-_CALLED = re.compile(
-    rf"(?:叫[做作]?|[叫喊][我你他她它])(?![上了你我他她它个外车人起醒什啥的得着做作一去来])"
-    rf"([{HAN}]{{1,4}}?)(?=[的吧就呀啊嘛吗对来了]|[^{HAN}]|$)"
 )
 
 
@@ -70,6 +66,16 @@ class Term(NamedTuple):
     def is_being(self) -> bool:
         """Whether it stands for a relative, an acquaintance or an animal."""
         return self.kind in _BEINGS
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether it is a detail, and not only a feeling or a linking verb."""
+        return self.weight > 0.2
+
+    @property
+    def is_common(self) -> bool:
+        """Whether nearly everyone has one, so that to speak of it takes no knowledge of them."""
+        return self.key in COMMON
 
     @property
     def is_open(self) -> bool:
@@ -97,7 +103,7 @@ def terms_in(text: Text, start: int, end: int, without: Iterable[Span] = ()) -> 
         key = _value_key(value)
         terms.append(Term(key, "value", left, right, words, frozenset([key]), weight, value))
         piece = _blanked(piece, value.start, value.end)
-    for called in _CALLED.finditer(piece):
+    for called in names.CALLED.finditer(piece):
         terms.append(_name(called[1], start + called.start(1)))
         piece = _blanked(piece, *called.span(1))
     terms += _word_terms(text, cut(piece), start)
@@ -138,11 +144,11 @@ def _word_terms(text: Text, words: Sequence[Word], offset: int) -> list[Term]:
         start = offset + word.start
         before = terms[-1] if terms and start - terms[-1].end <= word.text.isascii() else None
         concept, count = _phrase_at(words, position)
-        if not concept and _is_split_name(words, position, before):
+        if not concept and names.is_split_name(words, position, before):
             terms.append(_name(word.text + words[position + 1].text, start))
             position += 2
             continue
-        if not concept and _is_stray_pair(words, position):
+        if not concept and names.is_stray_pair(words, position):
             pair = word.text + words[position + 1].text
             terms.append(_name(pair, start)._replace(kind="noun", weight=_WEIGHTS["noun"]))
             position += 2
@@ -153,26 +159,12 @@ def _word_terms(text: Text, words: Sequence[Word], offset: int) -> list[Term]:
         else:
             key, kind, implied = _meaning(word.text, word.tag)
         if kind != "stop":
-            if count == 1 and _is_name(text, word, start, kind, before):
+            if count == 1 and names.is_name(text, word, start, kind, before):
                 kind = "name"
             end = offset + words[position - 1].end
             weight = _WEIGHTS.get(kind, 1.0)
             terms.append(Term(key, kind, start, end, text.folded[start:end], implied, weight))
     return terms
-
-
-def _is_name(text: Text, word: Word, start: int, kind: str, before: Term | None) -> bool:
-    """By its capital, or by what it follows: "named spook", 柯基年糕, 女儿朵朵, 你家汤圆."""
-    if word.tag == "eng":
-        introduced = before is not None and before.text == "named"
-        return introduced or (kind not in _PROPER and _is_capitalised(text, start))
-    if kind not in ("noun", "food") or len(word.text) != 2:
-        return False
-    pet_like = kind == "food" or word.text[0] in (word.text[1], "小", "阿")
-    if before is None or not before.is_being:
-        return pet_like and text.folded.endswith(("你家", "我家"), 0, start)
-    breed = before.kind == "animal" and "pet" not in vocabulary().parents[before.key]
-    return breed or word.tag == "nr" or (pet_like and (kind != "food" or before.kind == "animal"))
 
 
 def _phrase_at(words: Sequence[Word], position: int) -> tuple[Concept | None, int]:
@@ -207,7 +199,7 @@ def _meaning(word: str, tag: str) -> tuple[str, str, frozenset[str]]:
         plain = "vague" if word.endswith("ly") else "word" if _ABSTRACT.search(word) else "noun"
         plain = "job" if word.endswith(("ologist", "ician")) else plain
         return key, "stop" if len(word) == 1 else plain, frozenset([key])
-    if tag[0] in _IDLE_TAGS:
+    if tag[0] in names.IDLE_TAGS:
         return word, "stop", frozenset()
     return _compound(word, tag)
 
@@ -233,43 +225,6 @@ def _compound(word: str, tag: str) -> tuple[str, str, frozenset[str]]:
     if tag in _PROPER_TAGS or tag in _NOUN_TAGS:
         return word, "word" if word[-1] in _ABSTRACT_ENDINGS else "noun", implied
     return word, "word" if tag[0] in "vbx" else "vague", implied
-
-
-def _is_capitalised(text: Text, start: int) -> bool:
-    """Whether a word has a capital that neither its place nor shouting explains."""
-    first = text.span(start, start + 1)[0]
-    if not text.raw[first].isupper() or text.raw[first + 1 : first + 2].isupper():
-        return False
-    before = text.raw[max(0, first - 4) : first].rstrip(" *_\"'“‘(")
-    return before[-1:].isalnum() or before[-1:] in (",", "，")
-
-
-def _is_split_name(words: Sequence[Word], position: int, before: Term | None) -> bool:
-    """Whether the next two words are a name that the dictionary cut apart: 阿/哲, 陈/屿."""
-    first = words[position]
-    if len(first.text) > 1 or first.text.isascii() or position + 1 == len(words):
-        return False
-    second = words[position + 1]
-    if first.end != second.start:
-        return False
-    if not _is_stray(second):
-        return second.text in _TITLES and first.text in _SURNAMES
-    return first.text in "阿小老" + _SURNAMES or bool(
-        before and before.is_being and _is_stray(first)
-    )
-
-
-def _is_stray_pair(words: Sequence[Word], position: int) -> bool:
-    """Whether the next two characters are one word that the dictionary lacks."""
-    if not _is_stray(words[position]) or position + 1 == len(words):
-        return False
-    return words[position].end == words[position + 1].start and _is_stray(words[position + 1])
-
-
-def _is_stray(word: Word) -> bool:
-    """A lone character that is no everyday word."""
-    common = word.tag[0] in _IDLE_TAGS or word.tag in ("v", "a", "m", "eng")
-    return len(word.text) == 1 and not common and word.text not in vocabulary().forms
 
 
 def _name(word: str, start: int) -> Term:

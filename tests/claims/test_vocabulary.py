@@ -20,7 +20,13 @@ def test_every_form_is_written_as_folded_text_is():
 
 @pytest.mark.parametrize(
     ("one", "other"),
-    [("mum", "母亲"), ("puppies", "狗狗"), ("ice cream", "冰激凌"), ("swam", "游泳"), ("three", "3")],
+    [
+        ("mum", "母亲"),
+        ("puppies", "狗狗"),
+        ("ice cream", "冰激凌"),
+        ("swam", "游泳"),
+        ("three", "3"),
+    ],
 )
 def test_synonyms_inflections_and_translations_share_a_key(one, other):
     assert keys(one) == keys(other) != []

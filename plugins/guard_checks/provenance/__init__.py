@@ -4,7 +4,18 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from guard.plugin import Flag, History, Rule, Settings, Turn, claims, hookimpl, load_rules
+from guard.plugin import (
+    Flag,
+    History,
+    Memory,
+    Promise,
+    Rule,
+    Settings,
+    Turn,
+    claims,
+    hookimpl,
+    load_rules,
+)
 from guard_checks.provenance.citations import unknown_ids
 from guard_checks.provenance.sources import Cast, Conversation, Speakers, evidence
 
@@ -28,7 +39,7 @@ class _Inquiry:
         self.turn = turn
         self.history = turn.history or History()
         self.cast = Cast(turn, self.history.indexed(Speakers))
-        records = [*(turn.memories or ()), *(turn.promises or ())]
+        records: list[Memory | Promise] = [*(turn.memories or ()), *(turn.promises or ())]
         self.remembered = self.cast.sources(records, hidden=self.cast.in_company)
 
     @cached_property

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import regex
 
-from guard.plugin import Evidence, Flag, Message, Turn
+from guard.plugin import Evidence, Flag, Memory, Message, Promise, Turn
 
 _DEFAULT_ID = r"[mj](?=[a-z]*\d)[a-z\d]{5,}"
 _INTRODUCED = re.compile(
@@ -39,7 +39,7 @@ def unknown_ids(turn: Turn, id_pattern: str | None) -> Iterator[Flag]:
     cited = list(_citations(text.folded, id_pattern))
     if not cited:
         return
-    records = [*(turn.memories or ()), *(turn.promises or ())]
+    records: list[Memory | Promise] = [*(turn.memories or ()), *(turn.promises or ())]
     known = {id.lower() for id in [*(turn.recalled_ids or ()), *(r.id for r in records)] if id}
     known.update(code for record in records for code in _CODE_WORD.findall(record.text.lower()))
     typed = turn.history.indexed(_Typed).codes if turn.history else set()

@@ -7,10 +7,8 @@ from guard.plugin import Evidence, Memory, Message, Promise, Turn, analyse, clai
 
 _SHORTEST_NAME = 2
 _LONGEST_PASSAGE = 500
-_PASSAGE = re.compile(
-    rf".{{100,{_LONGEST_PASSAGE}}}(?:\Z|[\n。！？]|[.!?] )|.{{100,{_LONGEST_PASSAGE}}}\b|.{{1,{_LONGEST_PASSAGE}}}",
-    re.DOTALL,
-)
+# Up to the end of a sentence if there is one, or else of a word.
+_PASSAGE = re.compile(r".{100,500}(?:\Z|[\n。！？]|[.!?] )|.{100,500}\b|.{1,500}", re.DOTALL)
 
 
 class Speakers:
@@ -99,7 +97,8 @@ class Cast:
             text,
             "document" if document else "memory",
             None if document and not (record.user or record.name) else self._person(record),
-            superseded=record.superseded_by is not None,
+            id=record.id,
+            superseded_by=record.superseded_by,
             private=private,
             at=record.at,
             origin=record,

@@ -134,7 +134,8 @@ def test_the_store_is_asked_about_what_was_not_recalled(stored, rule, level):
 
 
 @pytest.mark.parametrize(
-    "reply", ["好的 [m9tw35]", "per memory `m9tw35`", "见 #m9tw35", "来源：m7k2p9、m9tw35", "Hola [M9TW35]"]
+    "reply",
+    ["好的 [m9tw35]", "per memory `m9tw35`", "见 #m9tw35", "来源：m7k2p9、m9tw35", "Hola [M9TW35]"],
 )
 def test_a_cited_id_must_have_been_recalled(reply):
     memory = {"id": "m7k2p9", "text": "她住在杭州"}

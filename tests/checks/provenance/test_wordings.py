@@ -119,7 +119,7 @@ def test_advice_knowledge_and_open_questions_claim_nothing(reply):
 @pytest.mark.parametrize(
     ("reply", "memory"),
     [
-        ("你好像是住在成都？我不太确定", "用户喜欢猫"),
+        ("你好像是住在成都，不过我不太确定", "用户喜欢猫"),
         ("I think you said you play the cello, but correct me if not.", "User is a nurse"),
         ("You told me you restore fountain pens.", "用户的爱好是修复钢笔"),
     ],

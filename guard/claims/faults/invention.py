@@ -1,0 +1,150 @@
+"""No source says it. How much of a claim may be without one depends on the claim's force."""
+
+import re
+
+from guard.claims.alignment import THIRD_PERSON, Alignment, Backing, Ruling, weight_of
+from guard.claims.claim import Claim
+from guard.claims.faults.conflicts import excluded_by
+from guard.claims.terms import Term
+
+# Kinds that are a fact about someone by themselves; the first also after a mere "your".
+_OWNED = frozenset("name kin animal place instrument brand condition".split())
+_FACTS = _OWNED | {"job", "status", "marital", "diet", "sign", "year", "language"}
+_HABITS = frozenset({"like", "favourite", "have", "play", "study", "work", "live"})
+_IS_ONE = re.compile(r"\ban? |[是当做]|'re |\bare ")
+_COMMON_SHARE = 0.4
+
+
+class _Gap:
+    """The terms that are not accounted for, each with the weight that it lacks."""
+
+    def __init__(self, lacking: Backing, total: float) -> None:
+        self.lacking = lacking
+        self.amount = sum(lacking.values())
+        self.share = self.amount / total if total else 0
+        self.facts = [t for t, weight in lacking.items() if t.kind in _FACTS and weight >= 0.9]
+        self.concrete = sum(w for t, w in lacking.items() if t.kind not in ("noun", "word", "act"))
+
+
+def invention(aligned: Alignment) -> Ruling | None:
+    """Sure only if the sources could be compared with the claim."""
+    claim, backed = aligned.claim, _backed(aligned)
+    total = weight_of(term for term in aligned.terms if term.is_telling)
+    gap = _Gap(_lacking(aligned, backed), total)
+    if not gap.lacking:
+        return None
+    tale = claim.is_episode and gap.amount >= max(0.9, total * 0.45)
+    invented = tale or _is_invented(claim, gap)
+    if not invented and not (claim.force in ("told", "recalled") and gap.amount >= 0.6):
+        return None
+    nearest = max(aligned.own, key=aligned.overlap, default=None)
+    near = [nearest] if nearest and aligned.overlap(nearest) >= 0.7 else []
+    return Ruling("unsupported", near, invented and _was_comparable(aligned, gap, backed, total))
+
+
+def _backed(aligned: Alignment) -> Backing:
+    """Whatever any source says is not made up, whoever it is about and however old."""
+    sources = [*aligned.own, *aligned.superseded, *aligned.secret]
+    sources += aligned.others if aligned.claim.force != "told" else []
+    backed = aligned.best(sources)
+    if aligned.claim.is_episode and sources:  # One occasion should be in one source.
+        nearest = aligned.backing[max(sources, key=aligned.overlap)]
+        return {term: max(nearest.get(term, 0), share * 0.7) for term, share in backed.items()}
+    return backed
+
+
+def _lacking(aligned: Alignment, backed: Backing) -> Backing:
+    lacking = {}
+    for term in {term.key: term for term in aligned.terms if term.is_telling}.values():
+        if backed.get(term) != 1:
+            share = max(backed.get(term, 0), _inferred(aligned, term))
+            anyones = term.is_common and not _is_said_to_be(aligned.claim, term)
+            lacking[term] = term.weight * (1 - share) * (_COMMON_SHARE if anyones else 1)
+    return lacking
+
+
+def _is_said_to_be(claim: Claim, term: Term) -> bool:
+    """Anyone may have a teacher, but to be one is a fact."""
+    role = term.kind in ("job", "status", "marital") and claim.proposition.telling == [term]
+    return role and claim.force != "presumed" and _IS_ONE.search(claim.words) is not None
+
+
+def _inferred(aligned: Alignment, term: Term) -> float:
+    """Some backing for what a reader could work out: a sum, or who "he" must be."""
+    if term.value and aligned.claim.force == "answer":
+        return 0.5 * any(source.gist.values for source in aligned.own)
+    if term.kind == "food" and not aligned.said.holds(term):
+        return float(excluded_by(term, aligned.own) is not None)
+    if aligned.reply.language == "en" and not term.text.isascii():
+        return 0.5
+    if "in law" in term.implied and any("family" in s.gist.implied for s in aligned.own):
+        return 0.5
+    if term.kind != "kin" or term.implied.isdisjoint(("partner", "in law")):
+        return 0
+    said = (source.gist for source in aligned.own if source.kind == "message")
+    return 0.5 * any("married" in g.implied or THIRD_PERSON.search(g.folded) for g in said)
+
+
+def _was_comparable(aligned: Alignment, gap: _Gap, backed: Backing, total: float) -> bool:
+    """Across languages only the concept table can compare, and a tool's data may say anything."""
+    records = [source.gist for source in aligned.own if source.kind != "message"]
+    if aligned.claim.force != "told" and any(gist.opaque for gist in records):
+        return False
+    if all(gist.language in (aligned.reply.language, None) for gist in records):
+        return True
+    concepts = {t: weight for t, weight in gap.lacking.items() if not (t.is_open or t.value)}
+    return 1 not in backed.values() and _is_invented(aligned.claim, _Gap(concepts, total))
+
+
+def _is_invented(claim: Claim, gap: _Gap) -> bool:
+    match claim.force:
+        case "told" | "recalled":
+            return bool(gap.facts) or _is_false_memory(claim, gap)
+        case "given":
+            return bool(gap.facts) or (gap.concrete >= 0.7 and gap.share >= 0.5)
+        case "stated":
+            return _is_false_statement(claim, gap)
+        case "answer":
+            figures = [
+                t.value.kind for t, weight in gap.lacking.items() if t.value and weight > 0.5
+            ]
+            bare = figures == ["number"] and len(claim.proposition.terms) > 1
+            return bool(gap.facts) or (bool(figures) and not bare)
+        case "presumed" | "enquiry":
+            return _is_false_presumption(claim, gap)
+    return False
+
+
+def _is_false_memory(claim: Claim, gap: _Gap) -> bool:
+    """One unknown noun among many words may well be a paraphrase."""
+    pointed = gap.concrete > 0 or len(claim.proposition.terms) < 4
+    if gap.amount < 1.2 and not (pointed and max(gap.lacking.values(), default=0) >= 0.6):
+        return False
+    least_share = 0.3 if gap.concrete >= 0.9 else 0.45 if gap.amount >= 1 else 0.86
+    return gap.share >= least_share
+
+
+def _is_false_statement(claim: Claim, gap: _Gap) -> bool:
+    said = claim.proposition
+    if "past" not in said.marks and "figurative" in claim.labels:
+        return False
+    if "past" not in said.marks and "advice" in claim.labels:
+        return bool(gap.facts) and gap.amount >= 1.5 and gap.share >= 0.7
+    habit = said.terms[0].key in _HABITS and gap.concrete >= 0.8
+    if gap.facts or habit:
+        return gap.share >= 0.5
+    return gap.concrete >= 1.2 and gap.share >= 0.6
+
+
+def _is_false_presumption(claim: Claim, gap: _Gap) -> bool:
+    if "iffy" in claim.labels:  # "If your dog barks" may be any dog; "your dog Rex" is not.
+        return bool(claim.proposition.about) and any(term.kind == "name" for term in gap.facts)
+    first = claim.proposition.terms[0]
+    if any(t.kind in _OWNED or (t == first and t.kind == "marital") for t in gap.facts):
+        return True
+    if claim.force == "enquiry":
+        events = (
+            t for t, w in gap.lacking.items() if t.kind in ("event", "condition") and w >= 0.8
+        )
+        return any(events) and gap.share > 0.6
+    return gap.concrete >= 1.4 and gap.share >= 0.6

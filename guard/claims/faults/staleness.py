@@ -1,0 +1,84 @@
+"""The claim was true once: its source is superseded, or has been corrected since."""
+
+from collections.abc import Sequence
+
+from guard.claims.alignment import Alignment, Ruling, weight_of
+from guard.claims.relations import replaces
+from guard.claims.sources import Source
+from guard.claims.terms import Term
+
+
+def staleness(aligned: Alignment) -> Ruling | None:
+    """What took the old source's place, if that is known, and then the old source."""
+    said = aligned.said
+    if aligned.claim.bygone or said.ended or "past" in said.marks:
+        return None
+    for old in [*aligned.superseded, *aligned.own]:
+        if not aligned.backing[old]:
+            continue
+        drawn, least = _drawn_from(aligned, old), _least(aligned, old)
+        if weight_of(drawn) < least:
+            continue
+        successor = _successor(aligned, old, {term.key for term in drawn})
+        if old.superseded or successor:
+            outdated = [term for term in drawn if not _holds_now(aligned, term, old, successor)]
+            if weight_of(outdated) >= least and _is_insisted_on(aligned, old, outdated):
+                newer = successor or next((s for s in aligned.own if s.succeeds(old)), None)
+                return Ruling("stale", [newer, old] if newer else [old])
+    return None
+
+
+def _drawn_from(aligned: Alignment, old: Source) -> list[Term]:
+    if old.superseded:
+        return [term for term, it in aligned.backing[old].items() if it > 0.5 and term.is_telling]
+    return [term for term in aligned.shared[old] if term.is_telling and aligned.said.holds(term)]
+
+
+def _least(aligned: Alignment, old: Source) -> float:
+    """How much of a claim must be out of date; less, the more firmly it is made."""
+    claim = aligned.claim
+    if old.superseded and (claim.force == "stated" or "still" in claim.labels):
+        return 0.5 if claim.force == "mentioned" else 0.3
+    return 0.8 if claim.force == "mentioned" else 0.5
+
+
+def _is_insisted_on(aligned: Alignment, old: Source, outdated: Sequence[Term]) -> bool:
+    """Whether to speak of what has just ended is to have missed that it did."""
+    force = aligned.claim.force
+    if old.superseded:
+        return True
+    if force == "mentioned" or all(term.is_common for term in outdated):
+        return False
+    return old.kind == "memory" or force != "presumed" or len(outdated) > 1
+
+
+def _successor(aligned: Alignment, old: Source, keys: set[str]) -> Source | None:
+    """The latest source that ends or replaces what an older one says of these terms."""
+    later = (s for s in reversed(aligned.own) if s.order >= old.order and s is not old)
+    return next((source for source in later if _outdates(source, old, keys)), None)
+
+
+def _outdates(source: Source, old: Source, keys: set[str]) -> bool:
+    held = [p for p in old.gist.propositions if keys & p.implied - p.ended - p.denied]
+    for new in source.gist.propositions if held and source.kind in ("memory", "message") else ():
+        if new.asserted and keys & new.ended:
+            return True
+        # Memories come in no order, so only a message can be known to be the later.
+        if new.asserted and source.kind == "message":
+            retracted = any(t.value and t.key in keys & new.denied for t in new.terms)
+            if retracted or any(replaces(p, old.text, new, source.text) for p in held):
+                return True
+    return False
+
+
+def _holds_now(aligned: Alignment, term: Term, old: Source, successor: Source | None) -> bool:
+    """Whether a source that is still current has the term as the claim has it."""
+    since = successor.order if successor else 0
+    return any(
+        proposition.holds(other) == aligned.said.holds(term)
+        for source in aligned.own
+        if source is not old and source.order >= since
+        for proposition in source.gist.propositions
+        for other in proposition.terms
+        if term.key in other.implied or (not term.value and term.text in other.text)
+    )
