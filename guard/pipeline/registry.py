@@ -69,6 +69,10 @@ class Registry:
             try:
                 plugin = entry.load()
             except Exception as error:
+                if entry.value.startswith(_BUNDLED):  # Carrying on would pass every reply.
+                    raise GuardError(
+                        f"a bundled check is broken: {describe(entry.name, error)}"
+                    ) from error
                 log.exception("plugin %s could not be loaded", entry.name)
                 self.broken.append(describe(entry.name, error))
             else:

@@ -1,8 +1,9 @@
 """Splits text into sentences and clauses, and marks how far each clause is asserted."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from guard.text.folding import HAN
@@ -26,9 +27,11 @@ _CLAUSE_END = re.compile(
 _CONTENT = re.compile(r"[\w\ue000\ue001]")
 # These hold to the end of the sentence; the other marks end with their clause.
 _LASTING = frozenset({"supposed", "reported"})
+_MARKS = _LASTING | {"asked", "negated", "hedged"}
 
 
-@dataclass(frozen=True, slots=True)
+# Not frozen only because that makes them several times dearer to build. They are shared: read only.
+@dataclass(slots=True, unsafe_hash=True)
 class Piece:
     """A stretch of a text, with its offsets in the folded text."""
 
@@ -39,7 +42,7 @@ class Piece:
     """The same characters with code and quotations masked."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Clause(Piece):
     """A clause without its closing punctuation. Each mark says that a cue for it is present."""
 
@@ -59,47 +62,36 @@ class Clause(Piece):
 
 def split_sentences(folded: str, own: str) -> list[Piece]:
     """The sentences, each with its closing punctuation."""
-    cuts = [end.end() for end in _SENTENCE_END.finditer(own)]
-    return [
-        Piece(start, end, folded[start:end], own[start:end])
-        for left, right in zip([0, *cuts], [*cuts, len(own)], strict=True)
-        for piece in range(left, right, LONGEST_SENTENCE)
-        for start, end in _trimmed(own, piece, min(right, piece + LONGEST_SENTENCE), " \n")
+    cuts = [0, *(end.end() for end in _SENTENCE_END.finditer(own)), len(own)]
+    spans = [
+        (start, min(right, start + LONGEST_SENTENCE))
+        for left, right in pairwise(cuts)
+        for start in range(left, right, LONGEST_SENTENCE)
     ]
+    return [Piece(a, b, folded[a:b], own[a:b]) for a, b in _trimmed(own, spans, " \n")]
 
 
 def split_clauses(sentence: Piece, number: int) -> list[Clause]:
     """The clauses of the sentence with that number, with their scope."""
-    spans = list(_clause_spans(sentence.own))
-    cues = SCOPE.scan(sentence.own)
-    is_question = "?" in sentence.own[-4:]
-    clauses = []
-    for start, end in spans:
-        marks = {
-            cue.label: True
-            for cue in cues
-            if cue.start < end and (cue.start >= start or cue.label in _LASTING)
-        }
-        marks.pop("commission", None)
-        if is_question and end == spans[-1][1]:
-            marks["asked"] = True
-        text, own = sentence.text[start:end], sentence.own[start:end]
-        clauses.append(
-            Clause(sentence.start + start, sentence.start + end, text, own, number, **marks)
-        )
+    own, offset = sentence.own, sentence.start
+    edges = [0, *(edge for end in _CLAUSE_END.finditer(own) for edge in end.span()), len(own)]
+    clauses = [
+        Clause(offset + a, offset + b, sentence.text[a:b], own[a:b], number)
+        for a, b in _trimmed(own, zip(edges[::2], edges[1::2], strict=True), " 。!?….~")
+    ]
+    for cue in SCOPE.scan(own, offset):
+        for clause in clauses if cue.label in _MARKS else ():
+            if cue.start < clause.end and (cue.start >= clause.start or cue.label in _LASTING):
+                setattr(clause, cue.label, True)
+    if clauses and "?" in own[-4:]:
+        clauses[-1].asked = True
     return clauses
 
 
-def _clause_spans(own: str) -> Iterator[tuple[int, int]]:
-    start = 0
-    for boundary in _CLAUSE_END.finditer(own):
-        yield from _trimmed(own, start, boundary.start(), " 。!?….~")
-        start = boundary.end()
-    yield from _trimmed(own, start, len(own), " 。!?….~")
-
-
-def _trimmed(own: str, start: int, end: int, padding: str) -> Iterator[tuple[int, int]]:
-    """The span without its padding, or nothing if it says nothing."""
-    piece = own[start:end]
-    if _CONTENT.search(piece):
-        yield end - len(piece.lstrip(padding)), start + len(piece.rstrip(padding))
+def _trimmed(own: str, spans: Iterable[tuple[int, int]], padding: str) -> list[tuple[int, int]]:
+    """The spans that say something, without their padding."""
+    return [
+        (end - len(piece.lstrip(padding)), start + len(piece.rstrip(padding)))
+        for start, end in spans
+        if _CONTENT.search(piece := own[start:end])
+    ]

@@ -10,7 +10,7 @@ from typing import Any
 # and every space or line break of a run but the first.
 _DROPPED = re.compile(
     r"[\x00-\x08\x0e-\x1f\x7f\xad\u0300-\u036f\u200b-\u200f\u202a-\u202e\u2060-\u2064"
-    r"\ufe00-\ufe0f\ufeff]+|\*\*|(?<= ) +|(?<=\n)\n+"
+    r"\ufe00-\ufe0f\ufeff* \n](?:(?<=  ) *|(?<![* \n])|(?<=\*)\*|(?<=\n\n)\n*)"
 )
 # Variants that neither NFKC nor OpenCC's table of single characters unifies.
 _VARIANTS = dict(zip("‘’ʼ\t\r\u2028\u2029妳著麽", "''' \n\n\n你着么", strict=True))

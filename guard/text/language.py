@@ -9,7 +9,7 @@ Language = Literal["zh", "en", "other"]
 
 _HAN = re.compile(f"[{HAN}]+")
 _KANA = re.compile(r"[\u3041-\u3096\u30a1-\u30fa]")
-_LATIN_WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
+_LATIN_WORD = re.compile(r"[a-z][a-z']*")
 _TWO_LATIN_WORDS = re.compile(r"[a-z][ ,]+[a-z]")
 # Two letters in a row, because kaomoji borrow single letters from many scripts.
 _OTHER_SCRIPT = re.compile(r"[\u0370-\u1dff\u3041-\u30fa\uac00-\ud7af]{2,}")

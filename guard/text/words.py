@@ -5,14 +5,16 @@ import re
 import threading
 import warnings
 from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 import Stemmer
 
 from guard.text.folding import HAN
 
-_TOKEN = re.compile(rf"([{HAN}]+)|(\d+(?:[.:]\d+)*)|[^\W\d_{HAN}]+(?:'[a-z]+)?")
+_DIGITS = r"(?P<digits>\d+(?:[.:]\d+)*)"
+_TOKEN = re.compile(rf"(?P<han>[{HAN}]+)|{_DIGITS}|[^\W\d_{HAN}]+(?:'[a-z]+)?")
+_ASCII_TOKEN = re.compile(rf"[a-zA-Z]+(?:'[a-z]+)?|{_DIGITS}")
 _STEMMER = Stemmer.Stemmer("english", 0)
 _STEMMER_LOCK = threading.Lock()
 
@@ -30,19 +32,22 @@ class Word(NamedTuple):
     end: int
 
 
+_as_word = partial(tuple.__new__, Word)  # Twice as fast as calling the class.
+
+
 def cut(folded: str) -> list[Word]:
     """The words of a folded text, without spaces and punctuation."""
-    words = []
-    for token in _TOKEN.finditer(folded):
+    rows = []
+    for token in (_ASCII_TOKEN if folded.isascii() else _TOKEN).finditer(folded):
         text, (start, end) = token[0], token.span()
-        if token.lastindex == 1:
-            for word, tag in _tagger()(text):
-                words.append(Word(word, word, tag, start, start := start + len(word)))
-        elif token.lastindex == 2:
-            words.append(Word(text, text, "m", start, end))
+        if token.lastgroup is None:
+            rows.append((text, stem(text), "eng", start, end))
+        elif token.lastgroup == "digits":
+            rows.append((text, text, "m", start, end))
         else:
-            words.append(Word(text, stem(text), "eng", start, end))
-    return words
+            for word, tag in _tagger()(text):
+                rows.append((word, word, tag, start, start := start + len(word)))
+    return list(map(_as_word, rows))
 
 
 @lru_cache(maxsize=16384)

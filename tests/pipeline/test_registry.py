@@ -1,3 +1,5 @@
+from importlib.metadata import EntryPoint
+
 import pytest
 
 from guard import GuardError, Verifier
@@ -59,3 +61,15 @@ def test_settings_are_checked_against_the_plugins(settings, complaint):
     plugins = [flagging("x"), plugin(guard_settings=lambda: ToyTable)]
     with pytest.raises(GuardError, match=complaint):
         Verifier(settings, plugins, discover=False)
+
+
+def test_a_broken_plugin_is_named_but_a_broken_bundled_check_is_fatal(monkeypatch):
+    def install(*modules):
+        found = [EntryPoint(module.rpartition(".")[2], module, "reply_guard") for module in modules]
+        monkeypatch.setattr(registry, "entry_points", lambda group: found)
+
+    install("guard_checks.scaffolding", "gone_missing")
+    assert Verifier().verify("hi").errors[0].startswith("gone_missing: ModuleNotFoundError")
+    install("guard_checks.gone_missing")
+    with pytest.raises(GuardError, match="bundled check is broken"):
+        Verifier()
