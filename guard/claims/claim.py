@@ -47,6 +47,8 @@ class Claim:
     asked: bool
     bygone: bool
     """Its sentence looks back, so what is over may be told."""
+    joined: bool = False
+    """It is several clauses, each of which is also a claim by itself."""
 
     @property
     def span(self) -> tuple[int, int]:

@@ -188,7 +188,7 @@ class _Sentence:
         if len(story) > 1 and sum(bool(claim.proposition.telling) for claim in story) > 1:
             whole = Proposition.joined([claim.proposition for claim in story])
             words = self.text.folded[whole.start : whole.end]
-            yield replace(story[0], proposition=whole, words=words)
+            yield replace(story[0], proposition=whole, words=words, joined=True)
 
 
 def _possesses(claim: Claim, cue: Hit) -> bool:

@@ -14,7 +14,7 @@ def rule(aligned: Alignment) -> Ruling | None:
     """The most specific fault of a claim; `None` if it stands."""
     if ruling := leak(aligned):
         return ruling  # A hedge does not keep a secret.
-    ruling = staleness(aligned) or contradiction(aligned)
+    ruling = None if aligned.claim.joined else staleness(aligned) or contradiction(aligned)
     if not ruling and aligned.claim.force != "mentioned":
         ruling = misattribution(aligned) or invention(aligned)
     return replace(ruling, sure=False) if ruling and aligned.claim.hedged else ruling

@@ -57,7 +57,11 @@ def has_rival(
     """Whether a source that tells of the same matter has another of this kind in its place."""
     if term.kind not in _RIVALS:
         return False
-    anchor = sum(other.weight for other in shared if other.kind != term.kind or term.is_being)
+    anchor = sum(
+        other.weight * (0.5 if other.is_common and source.kind == "message" else 1)
+        for other in shared
+        if other.kind != term.kind or term.is_being
+    )
     same_verb = any(other.kind == "relation" for other in shared)
     if (
         anchor < _ANCHORED

@@ -12,6 +12,7 @@ _OWNED = frozenset("name kin animal place instrument brand condition".split())
 _FACTS = _OWNED | {"job", "status", "marital", "diet", "sign", "year", "language"}
 _HABITS = frozenset({"like", "favourite", "have", "play", "study", "work", "live"})
 _IS_ONE = re.compile(r"\ban? |[是当做]|'re |\bare ")
+_ATTACHES = re.compile(r"\b(?:in|at|to|for|from|with|named|called|by|visited|met|married|the) $")
 _COMMON_SHARE = 0.4
 
 
@@ -131,9 +132,15 @@ def _is_false_statement(claim: Claim, gap: _Gap) -> bool:
     if "past" not in said.marks and "advice" in claim.labels:
         return bool(gap.facts) and gap.amount >= 1.5 and gap.share >= 0.7
     habit = said.terms[0].key in _HABITS and gap.concrete >= 0.8
-    if gap.facts or habit:
+    if habit or any(_is_attached(claim, term) for term in gap.facts):
         return gap.share >= 0.5
     return gap.concrete >= 1.2 and gap.share >= 0.6
+
+
+def _is_attached(claim: Claim, fact: Term) -> bool:
+    """A name is part of someone's life after "in" or "with"; else it may be Einstein's."""
+    before = claim.words[: fact.start - claim.proposition.start]
+    return fact.kind != "name" or not before.isascii() or _ATTACHES.search(before) is not None
 
 
 def _is_false_presumption(claim: Claim, gap: _Gap) -> bool:
