@@ -56,7 +56,12 @@ def agreement(
     rivals = [value for value in theirs if comparable(ours, value)]
     if ours.kind == "clock" and ours.unit != "part":  # "Evening" does not vouch for any hour.
         rivals = [value for value in rivals if value.unit != "part"] or rivals
-    outcomes = {compare(ours, value, said_ours, said_theirs) for value in rivals}
+    distinct = {value._replace(start=0, end=0) for value in rivals} if len(rivals) > 1 else rivals
+    outcomes = set()
+    for value in distinct:
+        outcomes.add(compare(ours, value, said_ours, said_theirs))
+        if "same" in outcomes:
+            break
     best_first: tuple[Outcome, ...] = ("same", "unclear", "different")
     return next((outcome for outcome in best_first if outcome in outcomes), None)
 
