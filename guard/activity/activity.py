@@ -1,6 +1,7 @@
 """The file as a whole: opening, retention and forgetting."""
 
 import os
+from collections.abc import Collection
 from datetime import datetime
 from pathlib import Path
 from typing import Self
@@ -29,10 +30,10 @@ class Activity:
         count: int = self.db.rows("SELECT count FROM erasures")[0][0]
         return count
 
-    def forget(self, user: str) -> None:
-        """Erase all that is attributed to a person, bytes included."""
+    def forget(self, user: str, quoting: Collection[str] = ()) -> None:
+        """Erase all that is attributed to a person, and copies of the memories ``quoting`` them."""
         with self.db.writing() as sql:
-            erase(sql, encodable(user))
+            erase(sql, encodable(user), quoting)
         self.db.scrub()
 
     def expire(self, before: datetime) -> None:

@@ -144,7 +144,14 @@ class Keeper:
         """After an erasure, what this exchange holds about other people may be what was erased."""
         if not self._erased_since():
             return records
-        return tuple(record for record in records if record.user in (None, self._user))
+        return tuple(r for r in records if r.user in (None, self._user) and not self._is_gone(r))
+
+    def _is_gone(self, record: Memory | Promise | Evidence) -> bool:
+        """A roll-up is about nobody, and is erased with anybody whom it quotes."""
+        is_message = isinstance(record, Evidence) and record.kind == "message"
+        if is_message or record.user is not None or record.id is None:
+            return False
+        return self._store.get(record.id) is None
 
     def _this_turn(self) -> list[Message]:
         """The person's latest message and all that has followed it."""

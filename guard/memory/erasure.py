@@ -22,10 +22,10 @@ _MARKER = "forget.pending"
 _CHECKPOINT_TRIES = 4
 
 
-def begin_forgetting(folder: Path, user: str) -> None:
+def begin_forgetting(folder: Path, user: str, quoting: Iterable[str] = ()) -> None:
     """Leave word of whom to erase, so that whoever writes next sees it through."""
     with replace_file(folder / _MARKER) as file:
-        file.write(json.dumps({"user": user}).encode())
+        file.write(json.dumps({"user": user, "quoting": sorted(quoting)}).encode())
 
 
 def is_forgetting(folder: Path) -> bool:
@@ -50,6 +50,9 @@ def finish_forgetting(journal: Journal, cards: Cards) -> None:
         leftover.unlink()
     backups = [Journal(path) for path in sorted((folder / BACKUPS).glob("*.jsonl"))]
     person = Forgotten(user, [journal, *backups])
+    # The activity is erased last, when the journal can no longer tell which roll-ups quoted them.
+    quoting = {*json.loads((folder / _MARKER).read_bytes()).get("quoting", ()), *person.quoting}
+    begin_forgetting(folder, user, quoting)
     for backup in backups:
         backup.write(person.left_out_of(backup))
     with transaction(cards):
@@ -58,7 +61,7 @@ def finish_forgetting(journal: Journal, cards: Cards) -> None:
     _drop_free_pages(cards)
     if (folder / ACTIVITY_FILE).exists():
         with Activity(folder) as activity:
-            activity.forget(user)
+            activity.forget(user, quoting)
     forget_analyses()
     (folder / _MARKER).unlink()
 
@@ -73,12 +76,12 @@ class Forgotten:
         changes = (unseal(line) for one in journals for line in one.lines() if mention in line)
         records = [record for change in changes if change for record in change.get("put", ())]
         self._held = {record["id"] for record in records if record.get("user") == user}
-        self._quoting = {record["id"] for record in records if user in record.get("drawn_from", ())}
+        self.quoting = {record["id"] for record in records if user in record.get("drawn_from", ())}
 
     def erase_from(self, cards: Cards) -> None:
         """Take their memories and their active days out of the cards."""
         found = cards.select("user = ?", self._user)
-        found += filter(None, map(cards.get, self._held | self._quoting))
+        found += filter(None, map(cards.get, self._held | self.quoting))
         cards.erase({memory.id for memory in found if self._owns(memory.record())}, self._owner)
 
     def left_out_of(self, journal: Journal) -> Iterator[bytes]:
@@ -95,7 +98,7 @@ class Forgotten:
     def _owns(self, record: dict[str, Any]) -> bool:
         # An imported memory may have had no user before it became theirs.
         before_adoption = "user" not in record and record["id"] in self._held
-        return record.get("user") == self._user or before_adoption or record["id"] in self._quoting
+        return record.get("user") == self._user or before_adoption or record["id"] in self.quoting
 
     def _stripped(self, change: dict[str, Any], theirs: set[str]) -> dict[str, Any]:
         """A change less their part. ``theirs`` follows the IDs that they hold at that point."""

@@ -1,6 +1,6 @@
 import pytest
 
-from guard import Draft, GuardError
+from guard import Draft, GuardError, roll_up_week
 from guard.text import analyse
 from tests.chat.doubles import USAGE, stored, talk
 
@@ -34,6 +34,22 @@ def test_forgetting_leaves_no_byte(make, tmp_path):
     [kept] = bot.activity.verdicts.page()
     assert [message["content"] for message in kept.context["history"]] == ["what about her?"]
     assert [(total.chat, total.calls) for total in bot.ledger.totals("chat")] == [(None, 2)]
+
+
+@pytest.mark.parametrize("under_way", [False, True])
+def test_a_roll_up_that_quotes_them_leaves_no_copy(make, tmp_path, under_way):
+    bot = make()
+    bot.store.add("Adopted a quokka", kind="event", user=ANN, group="g")
+    roll_up_week(bot.store, group="g")
+    exchange = bot.group_chat("g").receive("What happened this week?", user="bob")
+    assert "quokka" in exchange.prompt
+    if under_way:
+        bot.forget(user=ANN)
+    exchange.submit("ODD, and plenty of it.")
+    if not under_way:
+        bot.forget(user=ANN)
+    assert traces(tmp_path, "quokka") == []
+    assert len(bot.activity.verdicts.page()) == 1
 
 
 def test_the_id_goes_too(make, tmp_path):

@@ -45,7 +45,9 @@ def add(
     weight: Annotated[float | None, typer.Option(help="From 1 to 10; 6 by default.")] = None,
     tag: Annotated[list[str] | None, typer.Option(help="A tag. Repeatable.")] = None,
     by: Annotated[Party | None, typer.Option(help="Of a promise: who made it.")] = None,
-    due: Annotated[str | None, typer.Option(help="Of a promise: an ISO date or time, or words.")] = None,
+    due: Annotated[
+        str | None, typer.Option(help="Of a promise: an ISO date or time, or words.")
+    ] = None,
     place: PlaceOption = None,
     people: PeopleOption = None,
     emotion: EmotionOption = None,
