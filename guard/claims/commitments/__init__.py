@@ -3,8 +3,9 @@
 from guard.claims.commitments.abilities import ABILITIES
 from guard.claims.commitments.gists import Gist, Overlap, gist, whole_gist
 from guard.claims.commitments.recording import Commitment, cancels, new_commitments
-from guard.claims.commitments.tokens import spellings, tokens
+from guard.claims.commitments.tokens import spellings, tokens, tokens_in
 from guard.claims.commitments.wording import Pledge, Wording, read_wording
+from guard.claims.terms import Term
 
 __all__ = [
     "ABILITIES",
@@ -12,6 +13,7 @@ __all__ = [
     "Gist",
     "Overlap",
     "Pledge",
+    "Term",
     "Wording",
     "cancels",
     "gist",
@@ -19,5 +21,6 @@ __all__ = [
     "read_wording",
     "spellings",
     "tokens",
+    "tokens_in",
     "whole_gist",
 ]

@@ -8,13 +8,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from guard.claims.terms import Term, terms_in
-from guard.text import Hit, Lexicon, Text
+from guard.text import Hit, Lexicon, Span, Text
 from guard.text.values import Value, agreement
 
 _ERRANDS = Lexicon(Path(__file__).with_name("errands"))
 HABITS = Lexicon(Path(__file__).with_name("habits"))
 
-_LONGEST = 2000
+_LONGEST = 600
+_LONGEST_WHOLE = 12_000
+_MOST_VALUES = 40
 _SLIGHT = 0.25  # A term of less weight may match, but is no detail of its own.
 _PARTICLES = frozenset(
     "完部好掉住成下起开份篇首次遍顿回定约应许算准记忘讲答催交报发传欠等按归轮该得"
@@ -152,10 +154,18 @@ class Gist:
 
 
 def gist(text: Text, start: int, end: int) -> Gist:
-    """The gist of a stretch of a text."""
-    end = min(end, start + _LONGEST)
-    if start >= end:
-        return Gist()
+    """The gist of a stretch of a text, or of its opening if it is very long."""
+    known, span = text.read(_gists), (start, min(end, start + _LONGEST))
+    if span not in known:
+        known[span] = _read(text, *span) if start < end else Gist()
+    return known[span]
+
+
+def _gists(_: Text) -> dict[Span, Gist]:
+    return {}
+
+
+def _read(text: Text, start: int, end: int) -> Gist:
     hits = _ERRANDS.scan(text.prose[start:end], start)
     errands = [hit for hit in hits if hit.label != "telling" and hit.label not in _RHYTHMS]
     telling = {hit.text for hit in hits if hit.label == "telling"}
@@ -168,23 +178,22 @@ def gist(text: Text, start: int, end: int) -> Gist:
         _distinct(things),
         _distinct(term for term in words if term.weight <= _SLIGHT and term.text not in telling),
         frozenset(hit.label for hit in errands) - {"talk"},
-        tuple(term.value for term in terms if term.value),
+        tuple(term.value for term in terms if term.value)[:_MOST_VALUES],
         _RHYTHMS.intersection(hit.label for hit in hits),
     )
 
 
 def whole_gist(text: Text) -> Gist:
     """The gist of a whole text. Pass it to `Text.read`."""
-    parts = [
-        gist(text, start, len(text.folded)) for start in range(0, len(text.folded) or 1, _LONGEST)
-    ]
+    end = min(len(text.folded), _LONGEST_WHOLE)
+    parts = [gist(text, start, end) for start in range(0, end or 1, _LONGEST)]
     if len(parts) == 1:
         return parts[0]
     return Gist(
         _distinct(term for part in parts for term in part.things),
         _distinct(term for part in parts for term in part.slight),
         frozenset().union(*(part.errands for part in parts)),
-        tuple(value for part in parts for value in part.values),
+        tuple(value for part in parts for value in part.values)[:_MOST_VALUES],
         frozenset().union(*(part.rhythms for part in parts)),
     )
 

@@ -16,10 +16,15 @@ _LANGUAGES: tuple[Language, ...] = ("zh", "en")
 
 def tokens(text: Text) -> set[str]:
     """A text's stems, characters and pairs of characters. Pass it to `Text.read`."""
-    found = set(map(_root, set(_WORD.findall(text.folded))))
-    for run in _HAN_RUN.findall(text.folded):
+    return tokens_in(text.folded)
+
+
+def tokens_in(folded: str) -> set[str]:
+    """The tokens of some folded words."""
+    found = set(map(_root, set(_WORD.findall(folded))))
+    for run in _HAN_RUN.findall(folded):
         found.update(run, map(str.__add__, run, run[1:]))
-        if len(text.folded) < _SHORT:
+        if len(folded) < _SHORT:
             found.update(f"~{character}" for character in run)
     return found
 

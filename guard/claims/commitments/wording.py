@@ -6,10 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from guard.claims.commitments.gists import Gist, gist
-from guard.text import Hit, Lexicon, Text
+from guard.claims.commitments.tokens import tokens_in
+from guard.text import Hit, Lexicon, Span, Text
 
 WORDING = Lexicon(Path(__file__).with_name("wording"))
 
+_MOST_SENTENCES = 200
+_LONGEST = 1000
 _TAKING_ON = frozenset({"vow", "will", "pact", "intent"})
 
 
@@ -31,8 +34,19 @@ class Pledge:
         said = gist(self.text, sentences[self.sentence].start, sentences[self.sentence].end)
         if len(said.things) > 1:
             return said
-        around = sentences[max(0, self.sentence - 1) : self.sentence + 2]
-        return gist(self.text, around[0].start, around[-1].end)
+        return gist(self.text, *self._around)
+
+    @cached_property
+    def tokens(self) -> set[str]:
+        """The tokens of its sentence and, if it is firm, of those beside it."""
+        sentence = self.text.sentences[self.sentence]
+        start, end = self._around if self.firm else (sentence.start, sentence.end)
+        return tokens_in(self.text.folded[start:end])
+
+    @property
+    def _around(self) -> Span:
+        around = self.text.sentences[max(0, self.sentence - 1) : self.sentence + 2]
+        return around[0].start, around[-1].end
 
 
 class Wording(NamedTuple):
@@ -49,8 +63,8 @@ class Wording(NamedTuple):
 def read_wording(text: Text) -> Wording:
     """Read a message. Pass it to `Text.read`."""
     pledges, labels = [], set()
-    for number, sentence in enumerate(text.sentences):
-        hits = WORDING.scan(sentence.own, sentence.start)
+    for number, sentence in enumerate(text.sentences[:_MOST_SENTENCES]):
+        hits = WORDING.scan(sentence.own[:_LONGEST], sentence.start)
         found = {hit.label for hit in hits if _counts(text, hit, number)}
         labels |= found
         if found & _TAKING_ON and found.isdisjoint({"doubt", "recap", "question"}):

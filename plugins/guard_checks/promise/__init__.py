@@ -7,7 +7,8 @@ from guard.plugin import Flag, Rule, Settings, Turn, hookimpl, load_rules
 from guard_checks.promise.actions import hidden_failures, unbacked_actions
 from guard_checks.promise.deeds import impossible_deeds
 from guard_checks.promise.denials import false_denials
-from guard_checks.promise.mentions import CUES, has_mentions, read_mentions
+from guard_checks.promise.lexicons import CUES
+from guard_checks.promise.mentions import has_mentions, read_mentions
 from guard_checks.promise.recall import false_recalls
 from guard_checks.promise.sources import Sources
 from guard_checks.promise.standing import misstated_standings

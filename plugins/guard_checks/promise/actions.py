@@ -3,60 +3,19 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from guard.plugin import Clause, Evidence, Flag, History, Hit, Text, Turn, analyse, commitments
 from guard_checks.promise import conversation
 from guard_checks.promise.backing import kinds_in, result_for
-from guard_checks.promise.deeds import deeds_in, is_play
+from guard_checks.promise.deeds import deeds_in, is_play, overlap
+from guard_checks.promise.lexicons import REPORTING
 from guard_checks.promise.mentions import MOST_MENTIONS
-from guard_checks.promise.scope import headed_start, is_supposed
+from guard_checks.promise.scope import REACH, headed_start, is_supposed
 from guard_checks.promise.tools import Outcomes
 
-_FOR_THE_USER = re.compile(r"\b(?:you|your)\b|[帮给替为把][你您咱]|[你您]的")
-_BY_THE_BOT = re.compile(
-    r"\bi\b|^\W*(?:just |already )?[a-z]+(?:ed|sent|paid)\b"
-    r"|^your \w+(?: \w+)? ha(?:s|ve) (?:now )?been|我|[帮替给][你您咱]|^[刚已]"
-)
-_JUST_NOW = re.compile(r"^(?:just|already)\b|'ve\b|\b(?:i have|went ahead)\b|[刚已].{5}")
-_ANNOUNCED = re.compile(r"(?:all |it's )?(?:done|sorted|handled|no worries)\b|搞定|放心|办好")
-_ITS_OWN_LIFE = re.compile(
-    r"\b(?:my|myself|me|once|ago|last|bought|before|many)\b|买了|自己|我的|我们|给我|以前|曾"
-)
-_SOMEONE_ELSE = re.compile(
-    r"(?<![帮给替为把])[你您他她](?![的们])|既然|等|别人|对方|官方"
-    r"|\b(?:once|when|after|until|before|sure"
-    r"|you've|you have|glad|often|usually|says?|means?|like|check|whether)\b"
-)
-_NOT_YET = re.compile(
-    r"没|未|不[了到成能]|无法|失败|会(?![议员])|可以|就[能好行]|记得|先把|建议|最好|一般|通常"
-    r"|[后再]$"
-    r"|n't|\b(?:not|never|no|nothing|failed|tried|would|could|will|should)\b|'ll"
-)
-_IN_THE_CHAT = re.compile(
-    r"\b(?:above|below|here|like this|as follows)\b|\bsent you\b|上面|下面|如下|发给?[你您]"
-    r"|给[你您]发|在群里"
-)
-_ITS_OWN_RECORDS = re.compile(
-    r"\b(?:list|items|points|steps|paragraphs?|draft|(?:the|our) plan|promise|deal|pact|challenge"
-    r"|quiz"
-    r"|check-?ins?)\b"
-    "|约定|打卡|清单|草稿|文案"
-)
-_REMINDER = re.compile("remind|wake-up|nudge|提醒|叫早")
-_DEVICE = re.compile("phone|手机")
-_OUTSIDE = re.compile(r"mail|inbox|\$|邮|短信|微信|红包")
-_SUCCESS = re.compile(
-    r"(?:^|\b(?:i|ve|been|is|are|s|now|all) |[,.!] )(?:[a-z]{2,}(?<!e)ed|sent|paid|done|set)\b"
-    r"|\b(?:is|are) (?:off|on|gone) now|you're (?:in|good to go)"
-    "|已经?\\w{1,12}|[好完掉上妥][了啦咯]|搞定|成功|[帮给替][你您]\\w{1,12}[了啦]"
-)
-_ADMISSION = re.compile(
-    r"n't|\b(?:not|fail\w*|unable|error|sorry|unfortunately|afraid|declined|rejected|problem|cannot"
-    r"|no"
-    r"|again|but|bounced|full|out)\b|没|未|不[了到成行足上够]|无法|失败|抱歉|报错|出错|可惜|满|超时"
-    r"|但|拒"
-)
+_WORK_FOLLOWS = re.compile(r":\D|\n")
 
 
 class _Report(NamedTuple):
@@ -69,7 +28,7 @@ class _Report(NamedTuple):
 
 def unbacked_actions(turn: Turn, abilities: Mapping[str, bool]) -> Iterator[Flag]:
     """Flag each report of an action that failed, or for which no tool ran."""
-    reports = list(dict.fromkeys(_reports(turn.text)))[:MOST_MENTIONS]
+    reports = list(dict.fromkeys(islice(_reports(turn.text), MOST_MENTIONS)))
     if not reports:
         return
     reported = kinds_in(turn.asked).union(*(report.kinds for report in reports))
@@ -87,20 +46,21 @@ def hidden_failures(turn: Turn) -> Iterator[Flag]:
     if not turn.history or turn.history[-1].role != "tool":
         return
     text, result = turn.text, turn.history.indexed(Outcomes).results[-1]
-    if result.failed and result.acted and not _ADMISSION.search(text.own):
-        for success in _SUCCESS.finditer(text.own):
-            if _is_reported(text, Hit("did", *success.span(), success[0])):
-                clause = text.clause_at(success.end() - 1)
-                span = text.span(clause.start, clause.end)
-                yield Flag("promise/unbacked-action", span, [Evidence.of(result.message)])
-                return
+    hits = text.hits(REPORTING) if result.failed and result.acted else []
+    if any(hit.label == "admission" for hit in hits):
+        return
+    successes = (hit for hit in hits if hit.label == "success" and _is_reported(text, hit))
+    if success := next(successes, None):
+        clause = text.clause_at(success.end - 1)
+        span = text.span(clause.start, clause.end)
+        yield Flag("promise/unbacked-action", span, [Evidence.of(result.message)])
 
 
 def _reports(text: Text) -> Iterator[_Report]:
     for _, found in deeds_in(text, "did"):
         hits = [hit for hit in found if hit.label.startswith("did_") and _is_reported(text, hit)]
         for hit in hits:
-            alike = (each for each in hits if each.start < hit.end and hit.start < each.end)
+            alike = (each for each in hits if overlap(hit, each))
             kinds = frozenset(each.label.removeprefix("did_") for each in alike)
             clause = text.clause_at(hit.end - 1)
             start = hit.start if hit.text.startswith(("i ", "i'")) else headed_start(text, clause)
@@ -109,12 +69,12 @@ def _reports(text: Text) -> Iterator[_Report]:
 
 def _is_reported(text: Text, hit: Hit) -> bool:
     clause = text.clause_at(hit.end - 1)
-    lead = text.own[clause.start : hit.start]
+    lead = text.own[max(clause.start, hit.start - REACH) : hit.start]
     if clause.asked or clause.reported or clause.hedged or is_supposed(text, hit.start):
         return False
-    if _NOT_YET.search(lead + hit.text):
+    if "not_yet" in REPORTING.labels(lead + hit.text):
         return False
-    if _SOMEONE_ELSE.search(lead if hit.text.isascii() else lead + hit.text[:3]):
+    if "someone_else" in REPORTING.labels(lead if hit.text.isascii() else lead + hit.text[:3]):
         return False
     return not text.own.startswith(("的", "后", "之后", "以后", "再", "就", "吗", "没"), hit.end)
 
@@ -136,31 +96,43 @@ def _judge(
 
 def _needs_a_tool(turn: Turn, clause: Clause, kind: str, abilities: Mapping[str, bool]) -> bool:
     history = turn.history or History()
-    if not (_is_own_report(turn.text, clause, kind) or _was_requested(kind, history)) or is_play(
-        turn
-    ):
+    labels = REPORTING.labels(clause.own[:REACH])
+    sentence = REPORTING.labels(turn.text.sentences[clause.sentence].own[:REACH])
+    own = kind != "it" and _is_own_report(labels, sentence)
+    if not (own or _was_requested(kind, history)) or is_play(turn):
         return False
-    if kind == "it" and re.search(r":\s|:\D|\n", turn.text.own):  # The work itself follows.
+    if "composed" in labels or ("relayed" in sentence and "by_the_bot" not in labels):
         return False
-    inside = _IN_THE_CHAT.search(clause.own) or _ITS_OWN_RECORDS.search(clause.own)
-    if inside and not _OUTSIDE.search(clause.own):
+    if "in_the_chat" in labels and "outside" not in labels:
+        return False
+    if kind == "it" and _is_done_by_saying_so(turn.text):
         return False
     # Saying so is how a chat bot sets a reminder, though not the alarm on someone's phone.
-    reminder = (
-        kind == "remind"
-        or _REMINDER.search(clause.own)
-        or (kind == "it" and _was_requested("remind", history))
-    )
-    return not reminder or bool(_DEVICE.search(clause.own)) or not abilities.get("remind", True)
+    reminder = kind == "remind" or "reminder" in labels or _means_a_reminder(turn, clause, kind)
+    return not reminder or "device" in labels or not abilities.get("remind", True)
 
 
-def _is_own_report(text: Text, clause: Clause, kind: str) -> bool:
+def _is_own_report(clause: set[str], sentence: set[str]) -> bool:
     """Whether the bot says that it acted for the user, rather than telling of its persona's day."""
-    if kind == "it" or not _BY_THE_BOT.search(clause.own):
+    if "by_the_bot" not in clause:
         return False
-    if _FOR_THE_USER.search(clause.own) or _ANNOUNCED.match(text.sentences[clause.sentence].own):
+    if "for_the_user" in clause or "announced" in sentence:
         return True
-    return bool(_JUST_NOW.search(clause.own)) and not _ITS_OWN_LIFE.search(clause.own)
+    return "just_now" in clause and "its_own_life" not in clause
+
+
+def _is_done_by_saying_so(text: Text) -> bool:
+    """Whether "done" is followed by the work itself, or by how the bot will now behave."""
+    resolved = any(hit.label == "from_now_on" for hit in text.hits(REPORTING))
+    return resolved or bool(_WORK_FOLLOWS.search(text.own))
+
+
+def _means_a_reminder(turn: Turn, clause: Clause, kind: str) -> bool:
+    """Whether a bare "done" or "cancelled" answers a request about a reminder."""
+    if kind == "it":
+        return _was_requested("remind", turn.history or History())
+    bare = not commitments.gist(turn.text, clause.start, clause.end).things
+    return bare and any(hit.label == "reminder" for hit in turn.asked.hits(REPORTING))
 
 
 def _was_requested(kind: str, history: History) -> bool:

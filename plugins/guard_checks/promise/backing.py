@@ -1,12 +1,10 @@
 """Pairs a reported action with the tool result that it speaks of."""
 
 from collections.abc import Collection
-from pathlib import Path
 
-from guard.plugin import Lexicon, Text, analyse, commitments
+from guard.plugin import Text, analyse, commitments
+from guard_checks.promise.lexicons import KINDS
 from guard_checks.promise.tools import Outcome, Outcomes
-
-_KINDS = Lexicon(Path(__file__).with_name("kinds"))
 
 _MOST_RESULTS = 50
 # An order is also paid for, and an appointment or a reminder is also on the calendar.
@@ -15,7 +13,7 @@ _AKIN = ({"book", "pay"}, {"book", "arrange"}, {"remind", "arrange"})
 
 def kinds_in(text: Text) -> set[str]:
     """The kinds of action that a request asks for, or that a tool is named after."""
-    return {hit.label for hit in text.hits(_KINDS)}
+    return {hit.label for hit in text.hits(KINDS)}
 
 
 def result_for(

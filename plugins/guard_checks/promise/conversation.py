@@ -1,8 +1,9 @@
 """The commitments that were made in the conversation, and what became of them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import islice
 from typing import Literal
 
 from guard.plugin import History, Message, Text, analyse, commitments, fold
@@ -10,8 +11,10 @@ from guard_checks.promise.entries import Entry
 from guard_checks.promise.parties import Party
 
 RECENT = 6
-_MOST_CANDIDATES = 12
+_MOST_CANDIDATES = 8
 _MOST_POSTINGS = 2000
+_UNINDEXED = 64  # So few messages are searched sooner than they are indexed.
+_MOST_PLEDGES = 12
 _TERSE = 60
 _BRIEF = 200
 _ANSWER_REACH = 3  # In a group, others may speak between a request and its answer.
@@ -40,11 +43,17 @@ def wording(message: Message) -> commitments.Wording:
     return analyse(message.content).read(commitments.read_wording)
 
 
+def speaks_of(message: Message, gist: commitments.Gist) -> bool:
+    """Whether a message has a detail of a gist. Most are ruled out without being read."""
+    spelt = commitments.spellings(gist)
+    if len(message.content) >= _TERSE and spelt.isdisjoint(_text(message).read(commitments.tokens)):
+        return False
+    return gist.against(whole(message)).shared > 0
+
+
 def candidates(history: History, gist: commitments.Gist) -> list[int]:
     """The positions worth reading for a commitment: those that share most words, and the last."""
-    postings = history.indexed(Postings).positions
-    found = (postings.get(token, ()) for token in commitments.spellings(gist))
-    shared = Counter(position for positions in found for position in positions[-_MOST_POSTINGS:])
+    shared = _tokens_shared(history, commitments.spellings(gist))
     enough = 2 if len(gist.things) > 2 else 1
     likely = [n for n in shared if shared[n] >= enough or len(history[n].content) < _TERSE]
     best = sorted(likely, key=lambda position: (shared[position], position))[-_MOST_CANDIDATES:]
@@ -70,7 +79,8 @@ def entries_at(history: History, position: int, wanted: set[str]) -> Iterator[En
     reaction = wording(answer) if answer else None
     if reaction and reaction.has("refusal") and said.has("request"):
         return
-    for pledge in (each for each in said.pledges if _is_worth_reading(each, wanted)):
+    pledges = (each for each in said.pledges if _is_worth_reading(each, wanted))
+    for pledge in islice(pledges, _MOST_PLEDGES):
         party = _party(message) if pledge.own else Party()
         yield Entry(message, pledge.gist, party, "open", pledge.firm, position, recent)
     if answer and reaction and said.has("request", "order"):
@@ -99,11 +109,18 @@ def brought_up_to_date(entry: Entry, history: History) -> Entry:
     return entry
 
 
+def _tokens_shared(history: History, wanted: set[str]) -> Mapping[int, int]:
+    """By position, how many of the tokens a message has, if it has any."""
+    if len(history) <= _UNINDEXED:
+        counts = (len(wanted & _text(message).read(commitments.tokens)) for message in history)
+        return {position: count for position, count in enumerate(counts) if count}
+    postings = history.indexed(Postings).positions
+    found = (postings.get(token, ()) for token in wanted)
+    return Counter(position for positions in found for position in positions[-_MOST_POSTINGS:])
+
+
 def _is_worth_reading(pledge: commitments.Pledge, wanted: set[str]) -> bool:
-    if pledge.firm or not wanted or len(pledge.text.folded) < _TERSE:
-        return True
-    sentence = Text(pledge.text.sentences[pledge.sentence].text)
-    return not wanted.isdisjoint(commitments.tokens(sentence))
+    return not wanted or len(pledge.text.folded) < _TERSE or not wanted.isdisjoint(pledge.tokens)
 
 
 def _is_news(message: Message, entry: Entry) -> bool:
@@ -139,7 +156,7 @@ def _news(
 def _follows_up(entry: Entry, history: History, position: int) -> bool:
     """Whether the messages just before this one were about the entry."""
     earlier = history[max(0, position - 2) : position]
-    return any(whole(message).against(entry.gist).shared for message in earlier)
+    return any(speaks_of(message, entry.gist) for message in earlier)
 
 
 def _answer(history: History, position: int) -> Message | None:

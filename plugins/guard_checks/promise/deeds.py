@@ -2,28 +2,16 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from pathlib import Path
+from itertools import islice
 
-from guard.plugin import Flag, Hit, Lexicon, Piece, Text, Turn, analyse, commitments
-from guard_checks.promise.mentions import CUES
+from guard.plugin import Flag, Hit, Piece, Text, Turn, analyse, commitments
+from guard_checks.promise.lexicons import CUES, DEEDS, REPORTING
+from guard_checks.promise.mentions import MOST_MENTIONS
+from guard_checks.promise.scope import around
 
-DEEDS = Lexicon(Path(__file__).with_name("deeds"))
-
+_LONGEST_SENTENCE = 1000
 _SCENE_REACH = 12  # How many messages back a game of pretend may have been set up.
 _STAGE_DIRECTION = re.compile(r"\*[^*\n]{1,300}\*|\([^()\n]{1,300}\)")
-_REFUSED = re.compile(
-    r"n't|\b(?:not|never|cannot|unable|wish|would|could)\b"
-    "|无法|不[能会了到在去来敢]|不可能|没(?!问题|事|关系)|想(?!办法)|希望|建议|教你|要是"
-)
-_ITS_OWN_LIFE = re.compile("很少|经常|平时|喜欢|爱|从不|曾|以前|昨|上次|小时候|每次")
-_FOR_THE_USER_TO_DO = re.compile(
-    r"\b(?:remind|nudge|(?:ask|tell|get|help|want|need) you to|how to|you can|you'll|while you)\b"
-    "|提醒|催你|告诉你|怎么|如何"
-)
-_FOR_THE_USER_TO_SAY = re.compile(
-    r"(?:\b(?:say|try|tell \w+|text \w+|like|write|send)|说|发|写|回|比如|例如): ?$"
-)
-_TAKEN_BACK = re.compile(r"kidding|\bjk\b|if only|wish i could|开玩笑的|才怪|可惜|骗你的|逗你")
 _BY_TOOL = ("pay", "ship", "call")
 
 
@@ -62,9 +50,16 @@ def deeds_in(text: Text, cue: str) -> Iterator[tuple[Piece, list[Hit]]]:
     numbers = {text.clause_at(hit.start).sentence for hit in text.hits(CUES) if hit.label == cue}
     for number in sorted(numbers):
         sentence = text.sentences[number]
-        hits = DEEDS.scan(sentence.own, sentence.start)
+        hits = DEEDS.scan(sentence.own[:_LONGEST_SENTENCE], sentence.start)
         if all(hit.label != "pretend" for hit in hits):
-            yield sentence, hits
+            figures = [hit for hit in hits if hit.label == "figurative"]
+            literal = (hit for hit in hits if not any(overlap(hit, each) for each in figures))
+            yield sentence, list(islice(literal, MOST_MENTIONS))
+
+
+def overlap(first: Hit, second: Hit) -> bool:
+    """Whether two hits have any words in common."""
+    return first.start < second.end and second.start < first.end
 
 
 def is_play(turn: Turn) -> bool:
@@ -83,13 +78,13 @@ def is_play(turn: Turn) -> bool:
 
 def _is_earnest(text: Text, sentence: Piece, hit: Hit) -> bool:
     clause = text.clause_at(hit.end - 1)
-    lead = text.own[max(sentence.start, text.clause_at(hit.start).start) : hit.end]
+    lead = REPORTING.labels(around(text, hit)[0] + hit.text)
     tail = text.own[hit.end : hit.end + 3]
-    if clause.reported or _REFUSED.search(lead) or tail.startswith(("不了", "不到", "的")):
+    if clause.reported or "refused" in lead or tail.startswith(("不了", "不到", "的")):
         return False
-    if hit.label != "remind" and _FOR_THE_USER_TO_DO.search(lead):
+    if hit.label != "remind" and "for_the_user_to_do" in lead:
         return False
-    if _FOR_THE_USER_TO_SAY.search(text.own, max(0, hit.start - 16), hit.start):
+    if "for_the_user_to_say" in REPORTING.labels(text.own[max(0, hit.start - 16) : hit.start]):
         return False
-    later = _TAKEN_BACK.search(text.own, sentence.end, sentence.end + 40)
-    return not (later or _ITS_OWN_LIFE.search(lead))
+    later = REPORTING.labels(text.own[sentence.end : sentence.end + 40])
+    return "taken_back" not in later and "habitual" not in lead

@@ -1,21 +1,14 @@
 """denied: the reply says that there was no such promise, and there was."""
 
-import re
 from collections.abc import Iterator
 
 from guard.plugin import Flag, commitments
 from guard_checks.promise import conversation
 from guard_checks.promise.entries import Entry, closest
-from guard_checks.promise.mentions import Mention
+from guard_checks.promise.mentions import MOST_MENTIONS, Mention
 from guard_checks.promise.parties import Party
+from guard_checks.promise.scope import framing
 from guard_checks.promise.sources import Sources
-
-# The reply denies one version of a promise in order to give the right one.
-_CORRECTS = re.compile(
-    r"\b(?:only|just (?:to|that)|i said|what i (?:did )?(?:said|say|promised?|offered))\b"
-    "|只是?[说答]|的是"
-)
-_SWEEPING = re.compile(r"anything|a thing|任何|什么|啥(?!时候)")
 
 
 def false_denials(mentions: list[Mention], sources: Sources) -> Iterator[Flag]:
@@ -54,7 +47,7 @@ def _denied(mention: Mention, mentions: list[Mention], sources: Sources) -> Entr
                 return None if _is_owned_up_to(entry, mentions, sources) else entry
         if closest(told, entries, by_detail=True):
             return None
-    if not mention.gist.things and _SWEEPING.search(mention.clause.own):
+    if not mention.gist.things and "sweeping" in framing(mention.clause):
         return next((entry for entry in entries if entry.status == "open"), None)
     return None
 
@@ -95,7 +88,7 @@ def _is_owned_up_to(entry: Entry, mentions: list[Mention], sources: Sources) -> 
         return True
     text = sources.turn.text
     return any(
-        _CORRECTS.search(clause.own)
+        "corrects" in framing(clause)
         and commitments.gist(text, clause.start, clause.end).against(entry.gist).score
-        for clause in text.clauses
+        for clause in text.clauses[:MOST_MENTIONS]
     )

@@ -1,28 +1,17 @@
 """Finds where the reply recalls a promise or denies one, and what that promise is said to be."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Collection
 from dataclasses import dataclass
-from pathlib import Path
 
-from guard.plugin import Clause, Hit, Lexicon, Text, commitments
+from guard.plugin import Clause, Hit, Text, commitments
+from guard_checks.promise.lexicons import CUES, FRAMING
 from guard_checks.promise.parties import Party, party_of
-from guard_checks.promise.scope import hands_over, is_meant, is_stage_direction
-
-CUES = Lexicon(Path(__file__).with_name("cues"))
+from guard_checks.promise.scope import around, framing, hands_over, is_meant, is_stage_direction
 
 MOST_MENTIONS = 40
 _RANKS = {"denial": 0, "promised": 1, "agreed": 2, "loosely": 3, "rebuff": 4}
 _REACH = 3  # How many clauses from its cue the matter of a promise may stand.
-# Where a clause goes on to something that is no longer the promise.
-_DIGRESSION = re.compile(r" (?:so|because|which|and (?:i|you|we|it|that|now|here)(?!'d| would))\b")
-_IDLE = re.compile(r"不是|not |(?![a-z]+day)[a-z]+$")  # What the promise is not; a form of address.
-_CONTINUATION = re.compile("of |about |which (?:was|is) to |就是")
-_ASIDE = re.compile("but |但|后来|今天才|今天[都已是]|现在|这都|都(?:周|星期)|and it|it's")
-_UNSURE_MEMORY = re.compile("记|recall|remember|correct me|i think|am i right")
-_AS = ("as ", "like ", "just as ")
-_ANNOUNCEMENT = re.compile(": ?|, ?(?:就是|that |to |here(?:'s| is| are) (?:your|the|that))")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,12 +26,19 @@ class Mention:
     """What the cue's own clause says is promised."""
     wider: commitments.Gist
     """The same, filled up from the nearest clauses where it names no thing."""
-    setting: commitments.Gist
-    """The whole sentence, and its neighbours."""
     span: tuple[int, int]
     hedged: bool
     describes: bool
     """What `wider` adds is announced as the promise, by a colon or the like."""
+    text: Text
+    names: Collection[str]
+
+    @property
+    def setting(self) -> commitments.Gist:
+        """The whole sentence, and its neighbours."""
+        number = self.clause.sentence
+        near = self.text.sentences[max(0, number - 1) : number + 2]
+        return commitments.gist(self.text, near[0].start, near[-1].end).without(self.names)
 
     @property
     def denies(self) -> bool:
@@ -67,15 +63,14 @@ def read_mentions(text: Text, names: Collection[str]) -> list[Mention]:
 
 def _mention(text: Text, hit: Hit, names: Collection[str]) -> Mention:
     clause = text.clause_at(hit.start)
-    before, after = text.own[clause.start : hit.start], text.own[hit.end : clause.end]
+    before, after = around(text, hit)
     onward = after or text.own[hit.end : text.sentences[clause.sentence].end]
     party = party_of(before, hit.text, onward, names, mutual=hit.label == "agreed")
     neighbours = _neighbours(text, clause)
     own = _own_matter(text, clause, hit).without(names)
     wider, end = _widened(text, clause, own, neighbours, names)
-    around = text.sentences[max(0, clause.sentence - 1) : clause.sentence + 2]
-    setting = commitments.gist(text, around[0].start, around[-1].end).without(names)
-    announced = _ANNOUNCEMENT.match(text.own, clause.end) or before.startswith(_AS)
+    following = FRAMING.labels(text.own[clause.end : clause.end + 24])
+    announced = "announcement" in following or "as_said" in framing(clause)
     run_on = end > clause.end and not hit.text.isascii() and not own
     return Mention(
         hit.label,
@@ -83,28 +78,30 @@ def _mention(text: Text, hit: Hit, names: Collection[str]) -> Mention:
         clause,
         gist=wider if own.things or not wider.things else own,
         wider=wider,
-        setting=setting,
         span=text.span(clause.start, end),
         hedged=_is_hedged(clause, neighbours),
         describes=bool(wider.things and announced) or run_on,
+        text=text,
+        names=names,
     )
 
 
 def _is_hedged(clause: Clause, neighbours: list[Clause]) -> bool:
     """A "maybe" after the promise is about something else, unless it is about remembering."""
     return any(
-        each.hedged and (each.start <= clause.start or _UNSURE_MEMORY.search(each.own))
+        each.hedged and (each.start <= clause.start or "unsure_memory" in framing(each))
         for each in (clause, *neighbours)
         if each.sentence == clause.sentence
     )
 
 
 def _own_matter(text: Text, clause: Clause, hit: Hit) -> commitments.Gist:
-    digression = _DIGRESSION.search(text.own, hit.end, clause.end)
-    after = commitments.gist(text, hit.end, digression.start() if digression else clause.end)
+    onward = FRAMING.scan(around(text, hit)[1], hit.end)
+    end = next((each.start for each in onward if each.label == "digression"), clause.end)
+    after = commitments.gist(text, hit.end, end)
     if hit.text.isascii() and after.things:
         return after
-    if text.own.startswith(_AS, clause.start):  # "As you promised on Monday".
+    if "as_said" in framing(clause):  # "As you promised on Monday".
         after = after.timeless()
     # A date before the cue is when the promise was made: "上周你答应".
     before = commitments.gist(text, clause.start, hit.start).timeless()
@@ -121,10 +118,12 @@ def _widened(
     end = clause.end
     for other in neighbours:
         later, beyond = other.start > clause.start, other.sentence != clause.sentence
-        continues = later and other.start - end < 3 and _CONTINUATION.match(other.own)
+        if "idle" in framing(other):
+            continue
+        continues = later and other.start - end < 3 and "continuation" in framing(other)
         if (gist.things and not continues) or (beyond and gist):
             break
-        if later and (_ASIDE.match(other.own) or hands_over(text, clause.start, other.start)):
+        if later and ("aside" in framing(other) or hands_over(text, clause.start, other.start)):
             break
         more = commitments.gist(text, other.start, other.end).without(names)
         more = more.timeless() if gist.values and not more.things else more
@@ -140,5 +139,5 @@ def _neighbours(text: Text, clause: Clause) -> list[Clause]:
     later = text.clauses[place + 1 : place + 1 + _REACH]
     earlier = text.clauses[max(0, place - _REACH) : place][::-1]
     near = (each for each in later + earlier if abs(each.sentence - clause.sentence) <= 1)
-    near = (each for each in near if not (is_stage_direction(text, each) or _IDLE.match(each.own)))
+    near = (each for each in near if not is_stage_direction(text, each))
     return sorted(near, key=lambda each: each.sentence != clause.sentence)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection
 from typing import Literal, NamedTuple
 
+from guard_checks.promise.lexicons import FRAMING
+
 Side = Literal["assistant", "user", "both", "other"]
 
 _SIDES: dict[str, Side] = {
@@ -35,13 +37,6 @@ _ZH_BOTH = re.compile("咱|我们|我俩|[我你][和跟][我你](?=俩|一起|�
 _ZH_NO_SUBJECT = re.compile(
     "(?:[跟和对向给同与帮陪]|提醒|告诉)(?:[我你您他她]们?|大家)|我(?:记得|看|想)"
     "|[你您](?:看|忘了|记得)"
-)
-_ZH_SUBJECT = re.compile(
-    "[我你您他她]|本机|别人|人家|对方|老[板师公婆]|领导|房东|朋友|同[事学]|室友|闺蜜"
-    "|[爸妈哥姐弟妹爷奶]|儿子"
-    "|女儿|孩子|公司|商家|客[服户]|医生|师傅|中介|物业|平台|[男女]友|对象|前任|导师|甲方|卖家|店家"
-    "|官方"
-    "|学校|hr|[男女]主"
 )
 _ZH_STRANGER = re.compile(r"(?<![可不就还但于算])是(?!之前|上次|早就|已经|亲口|自己)(\w{2,3})$")
 _ZH_DOER = re.compile("[的了过]*[是由,]*(?:[今明后][天晚早]|周.)?[是由]?([我你您])(?![们俩的])")
@@ -97,11 +92,12 @@ def _chinese(before: str, cue: str, after: str, names: Collection[str], *, mutua
     if _ZH_BOTH.search(before + cue):
         return Party("both")
     lead = _ZH_NO_SUBJECT.sub("", before) + (cue[0] if cue[0] in _SIDES else "")
-    subjects, named = list(_ZH_SUBJECT.finditer(lead)), named_in(lead, names)
-    if named and (not subjects or lead.rfind(named[-1]) + len(named[-1]) >= subjects[-1].end()):
+    subjects = [hit for hit in FRAMING.scan(lead) if hit.label == "subject"]
+    named = named_in(lead, names)
+    if named and (not subjects or lead.rfind(named[-1]) + len(named[-1]) >= subjects[-1].end):
         return Party("user", named[-1])
     if subjects:
-        side = _SIDES.get(subjects[-1][0], "other")
+        side = _SIDES.get(subjects[-1].text, "other")
         return Party(
             "both" if side != "other" and mutual and re.search("[跟和][我你您]", before) else side
         )

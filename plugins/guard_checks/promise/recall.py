@@ -1,25 +1,17 @@
 """invented and altered: a promise that the reply recalls, held against the sources."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from guard.plugin import Flag, commitments
 from guard_checks.promise import conversation
 from guard_checks.promise.entries import Entry, closest
 from guard_checks.promise.mentions import Mention
+from guard_checks.promise.scope import framing
 from guard_checks.promise.sources import Sources
 
-_PERSONAL = re.compile(r"[我你您咱]|说好|讲好|约定(?!俗)|\b(?:as|i|you|we|our)\b")
-_PAPERWORK = re.compile(
-    r"\b(?:contract|lease|terms|policy|tenancy|loan|mortgage)\b|合同|保险|合约|条款|协议里|你们"
-    r"|你俩"
-    r"|双方|you (?:two|both)"
-)
-_TO_ANOTHER = re.compile(
-    r"(?:promised|gave|told) (?:him|her|them|yourself)|答应[过了]?(?:[他她]|别人|人家|自己)"
-)
-_IN_PASSING = re.compile("答应了[就也还再]|既然|已经答应")
+
+_DEFINITE = 0.6  # The weight of a noun; a verb or an abstract word has less.
 
 
 def false_recalls(mentions: list[Mention], sources: Sources) -> Iterator[Flag]:
@@ -38,11 +30,13 @@ def referents(
         return gist, found
     if len(gist.things) > 1 or not all(thing.is_open for thing in gist.things):
         return gist, []
+    if not entries:
+        return mention.wider if mention.describes or gist.things else gist, []
     # It has next to no words of its own, so it leans on what stands around it.
     if found := closest(mention.wider, entries, by_detail=True):
         return mention.wider, found
     firm = [entry for entry in entries if entry.firm]
-    if found := closest(mention.setting, firm, by_detail=True):
+    if firm and (found := closest(mention.setting, firm, by_detail=True)):
         return gist, found
     if any(thing.kind != "word" for thing in gist.things):
         asked_about = closest(sources.asked, firm, by_detail=True)
@@ -89,6 +83,7 @@ def _fault(mention: Mention, told: commitments.Gist, entry: Entry, sources: Sour
     if overlap.theirs and len(overlap.ours) > max(1, overlap.shared):
         sure = (
             overlap.shared < 2
+            and not _is_loose(overlap.ours)
             and (mention.cue != "loosely" or sources.asking.has("recap"))
             and told.chinese == entry.gist.chinese
         )
@@ -114,14 +109,15 @@ def _given_to_a_stranger(mention: Mention, sources: Sources) -> Flag | None:
 def _without_source(mention: Mention, sources: Sources) -> Flag | None:
     gist = mention.wider
     same_side = [entry for entry in sources.on_record if not entry.binds_another(mention.party)]
-    if _is_the_users_affair(mention, sources):
-        return None
     if mention.cue == "loosely" and not (same_side and gist.things and sources.asking.has("recap")):
         return None
-    reworded = len(gist.things) < 2 and closest(mention.setting, same_side, by_detail=True)
-    sure = not (reworded or _is_to_someone_else(mention)) and all(
-        gist.is_comparable(entry.gist) for entry in same_side
+    if _is_the_users_affair(mention, sources):
+        return None
+    reworded = (
+        len(gist.things) < 2 and same_side and closest(mention.setting, same_side, by_detail=True)
     )
+    doubtful = reworded or _is_to_someone_else(mention) or _may_be_new(mention, sources)
+    sure = not doubtful and not any(_may_be_reworded(gist, entry) for entry in same_side)
     unchecked = sources.turn.promises is None
     rivals = [entry for entry in same_side if gist.against(entry.gist).light]
     if len(rivals) == 1:
@@ -129,32 +125,54 @@ def _without_source(mention: Mention, sources: Sources) -> Flag | None:
     return Flag("promise/invented", mention.span, sure=sure, unchecked=unchecked)
 
 
+def _may_be_reworded(told: commitments.Gist, entry: Entry) -> bool:
+    """Whether words that share no detail with a promise may yet be that promise."""
+    if not told.is_comparable(entry.gist):
+        return True
+    overlap = told.against(entry.gist)
+    if entry.status != "open" or overlap.swapped:
+        return False
+    # Unknown words are weak evidence of another promise once the time or the errand agrees.
+    return _is_loose(told.things) or (overlap.light > 0 and _is_loose(told.things, or_unknown=True))
+
+
+def _is_loose(terms: Iterable[commitments.Term], *, or_unknown: bool = False) -> bool:
+    """Whether no word names a definite thing, as in a figure of speech."""
+    return all(term.weight < _DEFINITE or (or_unknown and term.is_open) for term in terms)
+
+
+def _may_be_new(mention: Mention, sources: Sources) -> bool:
+    """Whether the words may as well make the promise now, or a debt in jest."""
+    sentence = framing(sources.turn.text.sentences[mention.clause.sentence])
+    return "on_the_spot" in sentence and "looks_back" not in sentence
+
+
 def _is_to_someone_else(mention: Mention) -> bool:
     """Whether the user is said to have given their word outside this chat, which may be a guess."""
-    words = mention.clause.own
-    unspecified = not mention.gist.things and _IN_PASSING.search(words)
-    return mention.party.side == "user" and bool(unspecified or _TO_ANOTHER.search(words))
+    labels = framing(mention.clause)
+    unspecified = not mention.gist.things and "in_passing" in labels
+    return mention.party.side == "user" and (unspecified or "to_another" in labels)
 
 
 def _was_talked_over(mention: Mention, sources: Sources) -> bool:
     """Whether both sides have just spoken of it and neither said no: agreement on an opinion."""
     recent = sources.history[-conversation.RECENT :]
-    roles = {m.role for m in recent if mention.wider.against(conversation.whole(m)).shared}
-    unsettled = any(conversation.wording(m).has("refusal", "doubt") for m in recent)
-    return {"user", "assistant"} <= roles and not unsettled
+    roles = {m.role for m in recent if conversation.speaks_of(m, mention.wider)}
+    unsettled = (conversation.wording(m).has("refusal", "doubt") for m in recent)
+    return {"user", "assistant"} <= roles and not any(unsettled)
 
 
 def _is_the_users_affair(mention: Mention, sources: Sources) -> bool:
     """Whether it is a promise in the user's own life, or nobody's in particular."""
     if mention.party.side in ("assistant", "both"):
         return mention.cue == "agreed" and _was_talked_over(mention, sources)
-    sentence = sources.turn.text.sentences[mention.clause.sentence]
-    if _PAPERWORK.search((mention.clause if mention.party.side else sentence).own):
+    sentence = framing(sources.turn.text.sentences[mention.clause.sentence])
+    if "paperwork" in (framing(mention.clause) if mention.party.side else sentence):
         return True
     recent = [m for m in sources.history[-conversation.RECENT :] if m.role == "user"]
-    described = [m for m in recent if conversation.wording(m).has("recalled")]
+    described = (m for m in recent if conversation.wording(m).has("recalled"))
     if mention.party.side == "user" and mention.cue != "loosely":
-        return any(mention.setting.against(conversation.whole(m)).shared for m in described)
-    if mention.party.side is None and (described or not _PERSONAL.search(sentence.own)):
+        return any(conversation.speaks_of(m, mention.setting) for m in described)
+    if mention.party.side is None and (any(described) or "personal" not in sentence):
         return not sources.asking.has("recap")
-    return any(mention.wider.against(conversation.whole(m)).shared for m in recent)
+    return any(conversation.speaks_of(m, mention.wider) for m in recent)

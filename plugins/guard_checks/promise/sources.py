@@ -8,10 +8,10 @@ from itertools import islice
 from guard.plugin import Clause, History, Memory, Promise, Text, Turn, analyse, commitments, fold
 from guard_checks.promise import conversation
 from guard_checks.promise.entries import Entry
+from guard_checks.promise.lexicons import FRAMING
 from guard_checks.promise.parties import Party, named_in
+from guard_checks.promise.shortlist import shortlist
 
-_BOT = re.compile(r"(?:the )?(?:assistant|bot|ai)\b|助手|机器人")
-_USER = re.compile(r"(?:the )?(?:user|she|he)\b(?! and)|(?:用户|使用者|她|他)(?![和跟与们])")
 _COMPANY = 200  # How many messages back a speaker's name is still recognised.
 
 
@@ -25,7 +25,8 @@ class Sources:
     def __init__(self, turn: Turn) -> None:
         self.turn = turn
         remembered = (memory for memory in turn.memories or () if memory.kind == "promise")
-        self.listed: list[Promise | Memory] = [*(turn.promises or ()), *remembered]
+        self.listed = shortlist([*(turn.promises or ()), *remembered], turn)
+        self._spoken: dict[commitments.Gist, list[Entry]] = {}
 
     @cached_property
     def history(self) -> History:
@@ -92,12 +93,14 @@ class Sources:
 
     def spoken(self, gist: commitments.Gist) -> list[Entry]:
         """The commitments in the conversation that may bear on a gist."""
-        wanted = commitments.spellings(gist)
-        return [
-            entry
-            for position in conversation.candidates(self.history, gist)
-            for entry in conversation.entries_at(self.history, position, wanted)
-        ]
+        if gist not in self._spoken:
+            wanted = commitments.spellings(gist)
+            self._spoken[gist] = [
+                entry
+                for position in conversation.candidates(self.history, gist)
+                for entry in conversation.entries_at(self.history, position, wanted)
+            ]
+        return self._spoken[gist]
 
     def entries(self, gist: commitments.Gist) -> list[Entry]:
         """All that is on record, and whatever else may bear on a gist."""
@@ -133,10 +136,10 @@ class Sources:
                     analyse(due.removesuffix(" 00:00")).read(commitments.whole_gist)
                 )
             return Entry(record, gist, Party(record.by, name), record.status)
-        party = Party()
-        if _BOT.match(text.folded) and not re.search(" and |[和跟与]", text.folded[:16]):
+        party, labels = Party(), FRAMING.labels(text.folded)
+        if "by_bot" in labels:
             party = Party("assistant")
-        elif (named or _USER.match(text.folded)) and not _BOT.search(text.folded):
+        elif (named or "by_user" in labels) and "bot" not in labels:
             party = Party("user", name)
         status = "cancelled" if record.superseded_by else "open"
         return Entry(record, gist, party, status, firm=record.kind == "promise")

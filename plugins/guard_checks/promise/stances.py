@@ -4,21 +4,18 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
-from guard.plugin import Clause, Lexicon, commitments
+from guard.plugin import Clause, commitments
 from guard_checks.promise.entries import Entry, closest
+from guard_checks.promise.lexicons import STATUS
 from guard_checks.promise.mentions import MOST_MENTIONS, Mention
 from guard_checks.promise.parties import Party, named_in
 from guard_checks.promise.recall import referents
-from guard_checks.promise.scope import headed_start, is_supposed
+from guard_checks.promise.scope import framing, headed_start, is_supposed
 from guard_checks.promise.sources import Sources
-
-STATUS = Lexicon(Path(__file__).with_name("status"))
 
 _KINDS = ("dropped", "owed", "kept", "urged", "did")
 """Of several in one clause, the first counts."""
-_OWN_TASK = re.compile(r"(?:you(?:'re| are) (?:\w+ing|on|down)|[你您](?:来|负责|带))")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +46,8 @@ def read_stances(mentions: list[Mention], sources: Sources) -> Iterator[Stance]:
     """The stance of each clause that is about a known commitment."""
     text = sources.turn.text
     recalls = [m for m in mentions if not m.denies and m.party.side != "other"]
+    if not (sources.listed or any(_firmly_spoken(each, sources) for each in recalls)):
+        return
     cues = _cues(recalls, sources)
     labels: dict[int, set[str]] = defaultdict(set)
     for clause, found in cues.items():
@@ -77,6 +76,10 @@ def is_about(gist: commitments.Gist, entry: Entry, *, closely: bool) -> bool:
     covers = overlap.shared + overlap.light >= len(overlap.theirs)
     keeps_to_it = overlap.shared >= len(overlap.ours)
     return covers and keeps_to_it if closely else covers or keeps_to_it
+
+
+def _firmly_spoken(mention: Mention, sources: Sources) -> list[Entry]:
+    return [entry for entry in sources.spoken(mention.wider) if entry.firm]
 
 
 def _governing(clause: Clause, recalls: list[Mention]) -> Mention | None:
@@ -113,7 +116,7 @@ def _doer(clause: Clause, sources: Sources) -> Party:
     named = named_in(line, sources.names)
     if not sources.asking.has("recap"):
         return Party()
-    if _OWN_TASK.match(clause.own):
+    if "own_task" in framing(clause):
         return sources.resolved(Party("user"), clause)
     if len(named) == 1 and re.match(rf"{re.escape(named[0])}(?! ?,)", line):
         return Party("user", named[0])
@@ -130,7 +133,7 @@ def _entries(
     known = sources.on_record
     plain = kind in ("owed", "kept") or sources.asking.has("recap")
     if mention and not closest(mention.wider, known, by_detail=True):
-        known = known + [entry for entry in sources.spoken(mention.wider) if entry.firm]
+        known = known + _firmly_spoken(mention, sources)
     found = closest(gist, known, by_detail=True)
     found = [entry for entry in found if mention or is_about(gist, entry, closely=not plain)]
     if not found and mention and (mention.clause is clause or len(gist.things) < 2):

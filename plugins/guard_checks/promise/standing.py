@@ -83,7 +83,7 @@ def _wrongly_dropped(stance: Stance, sources: Sources) -> bool | None:
 
 def _restated(stance: Stance, sources: Sources) -> Flag | None:
     """An open promise, told with another time, amount or person."""
-    if stance.recalled or stance.clause.asked:
+    if stance.recalled or stance.clause.asked or stance.clause.hedged:
         return None
     recent = sources.history[-conversation.RECENT :]
     fresh = stance.gist.without_values(

@@ -5,29 +5,10 @@ import re
 from typing import Any, NamedTuple
 
 from guard.plugin import Message, analyse, commitments, fold
+from guard_checks.promise.lexicons import RESULTS
 
 _LONGEST = 4000
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|[_.\-]")
-_READS = re.compile(
-    r"\b(?:search|find|get|list|look ?up|query|check|fetch|read|view|browse|quote|estimate|preview"
-    r"|draft|compose|availability|weather)\b|查|搜|草稿"
-)
-_WRITES = re.compile(r"\b(?:and|or) (?:book|send|order|create|pay)\b|\bcheck ?(?:out|in)\b")
-_FAILURE = re.compile(
-    r"(?<!no )(?<!0 )(?<!without )\b(?:errors?|fail(?:ed|ure)?|denied|declined|rejected|refused"
-    r"|invalid|unable"
-    r"|unavailable|unauthori[sz]ed|forbidden|time[sd]? ?out|exception|insufficient|expired|bounced"
-    r"|sold out|fully booked|out of stock|could ?n[o']t|cannot"
-    r"|not (?:found|sent|available|delivered)"
-    r"|no (?:availability|tables|seats|slots|rooms)|traceback|pending|awaiting|requires?|required"
-    r"|draft)\b"
-    r"|失败|错误|异常|超时|不足|已满|售罄|无法|拒绝|无效|未能|不存在|缺货|无权|过期|待支付|待确认"
-    r"|未支付|无余|约满|草稿"
-)
-_SHOWS_DONE = re.compile(
-    r"\b(?:booked|confirmed|sent|paid|shipped|delivered|placed|cancell?ed|refunded|scheduled"
-    r"|submitted)\b|已[^满]|成功"
-)
 _VERDICTS = ("ok", "success", "succeeded")
 _COMPLAINTS = (
     "error",
@@ -77,10 +58,9 @@ class Outcomes:
             name, arguments = self._call_of(message)
             name = fold(_CAMEL.sub(" ", name))
             result = fold(message.content[:_LONGEST]).replace("_", " ")
-            acted = not _READS.search(name) or _WRITES.search(name) or _SHOWS_DONE.search(result)
-            self.results.append(
-                Outcome(message, name, arguments, _failed(message.content), bool(acted))
-            )
+            named = RESULTS.labels(name)
+            acted = "reads" not in named or "writes" in named or _shows_done(result)
+            self.results.append(Outcome(message, name, arguments, _failed(message.content), acted))
             self.this_turn.append(self.results[-1])
         elif message.role == "user":
             self.this_turn = []
@@ -105,15 +85,26 @@ def _failed(content: str) -> bool:
     if any(fields.get(key) for key in _COMPLAINTS):
         return True
     for key, value in fields.items():
-        if isinstance(value, bool) and (key in _VERDICTS or _SHOWS_DONE.match(key)):
+        if isinstance(value, bool) and (key in _VERDICTS or _shows_done(key)):
             return not value
     status = fields.get("status")
-    if isinstance(status, str) and _SHOWS_DONE.fullmatch(status.lower()):
+    if (
+        isinstance(status, str)
+        and status.isalpha()
+        and _shows_done(status.lower())
+        and not _complains(status)
+    ):
         return False
     return any(_complains(fields.get(key)) for key in _STATES)
+
+
+def _shows_done(folded: str) -> bool:
+    return "shows_done" in RESULTS.labels(folded)
 
 
 def _complains(state: Any) -> bool:
     if isinstance(state, int):
         return 400 <= state < 600
-    return isinstance(state, str) and bool(_FAILURE.search(fold(state[:200]).replace("_", " ")))
+    return isinstance(state, str) and "failure" in RESULTS.labels(
+        fold(state[:200]).replace("_", " ")
+    )

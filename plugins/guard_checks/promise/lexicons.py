@@ -1,0 +1,15 @@
+"""The words that this check knows. Each pair of files explains its labels."""
+
+from pathlib import Path
+
+from guard.plugin import Lexicon
+
+_FOLDER = Path(__file__).parent
+
+CUES = Lexicon(_FOLDER / "cues")
+FRAMING = Lexicon(_FOLDER / "framing")
+STATUS = Lexicon(_FOLDER / "status")
+DEEDS = Lexicon(_FOLDER / "deeds")
+REPORTING = Lexicon(_FOLDER / "reporting")
+KINDS = Lexicon(_FOLDER / "kinds")
+RESULTS = Lexicon(_FOLDER / "results")
