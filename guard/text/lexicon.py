@@ -124,18 +124,19 @@ class _LexiconFile:
                 wakes[literal] |= woken
         self._automaton = ahocorasick.Automaton()
         for literal in {"\0", *labels, *meets}:  # It refuses to be empty; no folded text has a NUL.
-            entry = (literal, labels.get(literal), meets[literal], wakes[literal])
+            spelt = literal[0] in _WORD_CHARACTERS or literal[-1] in _WORD_CHARACTERS
+            entry = (literal, labels.get(literal), spelt, meets[literal], wakes[literal])
             self._automaton.add_word(literal, entry)
         self._automaton.make_automaton()
 
     def scan(self, folded: str, offset: int) -> list[Hit]:
         hits, met, awake = [], 0, self._always_awake
-        for last, (literal, labels, meets, wakes) in self._automaton.iter(folded):
+        for last, (literal, labels, spelt, meets, wakes) in self._automaton.iter(folded):
             met |= meets
             awake |= wakes
             if labels:
                 start, end = last + 1 - len(literal), last + 1
-                if not (_inside_word(folded, start) or _inside_word(folded, end)):
+                if not (spelt and (_inside_word(folded, start) or _inside_word(folded, end))):
                     for label in labels:
                         hits.append(Hit(label, start + offset, end + offset, literal))
         while awake:

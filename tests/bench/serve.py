@@ -35,13 +35,13 @@ class Client:
         return answer
 
 
-def bodies(language, count):
-    typical = itertools.islice(turns(language, TYPICAL[language]), count)
+def bodies(language, count, transcripts=()):
+    typical = itertools.islice(turns(language, TYPICAL[language], transcripts), count)
     return [json.dumps(turn, ensure_ascii=False).encode() for turn in typical]
 
 
-async def throughput(port, language):
-    pending = iter(bodies(language, 5000))
+async def throughput(port, language, transcripts):
+    pending = iter(bodies(language, 5000, transcripts))
     clients = [await Client().connect(port) for _ in range(4)]
 
     async def drain(client, pending):
@@ -127,6 +127,7 @@ def serving(folder):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("transcripts", nargs="*", type=Path, help="as for tests.bench.verify")
     parser.add_argument("--seconds", type=int, default=60)
     parser.add_argument(
         "--library", type=int, metavar="N", help="only time the console's queries on N memories"
@@ -141,7 +142,7 @@ def main():
                 asyncio.run(library(port))
                 return
             for language in TYPICAL:
-                asyncio.run(throughput(port, language))
+                asyncio.run(throughput(port, language, options.transcripts))
             written = asyncio.run(soak(port, options.seconds))
         finally:
             server.kill()

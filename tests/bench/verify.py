@@ -1,8 +1,9 @@
-"""How long a verdict takes: ``python -m tests.bench.verify [--guardrails PYTHON]``.
+"""How long a verdict takes: ``python -m tests.bench.verify [TRANSCRIPT...] [--guardrails PYTHON]``.
 
 The typical turn has a reply that was not seen before (80 Chinese characters or 60 English words),
-20 messages of history of which the last two are new, and 8 memories. Replies are put together from
-the clean replies in ``corpora/``, so they mention people, promises and feelings as those do.
+20 messages of history of which the last two are new, and 8 memories. Its words come from the transcripts
+that are named, or else from the clean cases in ``corpora/``: those are hard negatives, so nearly
+every reply then holds a claim or a promise to look up. Memories come from ``corpora/`` either way.
 """
 
 import argparse
@@ -29,7 +30,7 @@ print(next(line.split()[1] for line in open("/proc/self/status") if line.startsw
 """
 
 
-def material(language):
+def material(language, transcripts):
     rows = [
         json.loads(line)
         for path in sorted(CORPORA.glob("*/[0-9]-*.jsonl"))
@@ -37,20 +38,26 @@ def material(language):
     ]
     clean = [row for row in rows if row["lang"] == language and row["expect"] == "pass"]
     history = [message for row in clean for message in row.get("history") or ()]
+    replies = [row["reply"] for row in clean if row["reply"]]
+    if transcripts:
+        lines = [line for path in transcripts for line in path.read_bytes().splitlines()]
+        chats = [chat for chat in map(json.loads, lines) if chat["lang"] == language]
+        history = [message for chat in chats for message in chat["messages"]]
+        replies = [message["content"] for message in history if message["role"] == "assistant"]
     return (
-        [row["reply"] for row in clean if row["reply"]],
+        replies,
         [message["content"] for message in history if message["role"] == "user"],
         [memory["text"] for row in clean for memory in row.get("memories") or ()],
     )
 
 
-def turns(language, length):
+def turns(language, length, transcripts=()):
     """An endless conversation, as arguments of `verify_reply`."""
-    replies, said, remembered = material(language)
+    replies, said, remembered = material(language, transcripts)
     pick = random.Random(0)
 
     def new_reply():
-        text = ""
+        text = pick.choice(replies)[: pick.randrange(10, 200)] + " "  # So that no two are alike.
         while len(units := text if language == "zh" else text.split()) < length:
             text += pick.choice(replies) + " "
         return units[:length] if language == "zh" else " ".join(units[:length])
@@ -67,9 +74,9 @@ def turns(language, length):
         yield {"reply": new_reply(), "history": history, "memories": memories, "promises": []}
 
 
-def milliseconds(language, length, count):
+def milliseconds(language, length, count, transcripts):
     taken = []
-    for turn in itertools.islice(turns(language, length), WARM_UP + count):
+    for turn in itertools.islice(turns(language, length, transcripts), WARM_UP + count):
         started = time.perf_counter()
         verify_reply(**turn)
         taken.append((time.perf_counter() - started) * 1000)
@@ -96,14 +103,16 @@ def guardrails(python, language):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--guardrails", metavar="PYTHON", help="a Python with guardrails-ai")
-    peer = parser.parse_args().guardrails
+    parser.add_argument("transcripts", nargs="*", type=Path, help='lines of {"lang", "messages"}')
+    options = parser.parse_args()
+    peer, transcripts = options.guardrails, options.transcripts
     for language, length in TYPICAL.items():
-        taken = milliseconds(language, length, TURNS)
+        taken = milliseconds(language, length, TURNS, transcripts)
         median = statistics.median(taken)
         print(
             f"{language}: median {median:.2f} ms, 99th percentile {taken[TURNS * 99 // 100]:.2f} ms"
         )
-        tenfold = statistics.median(milliseconds(language, 10 * length, TURNS // 10))
+        tenfold = statistics.median(milliseconds(language, 10 * length, TURNS // 10, transcripts))
         print(f"  a reply ten times as long: {tenfold / median:.1f} times the cost")
         if peer:
             guardrails(peer, language)

@@ -2,7 +2,6 @@
 
 import re
 import zlib
-from bisect import bisect_left
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -14,6 +13,7 @@ _UNSPACED = rf"{HAN}\u3040-\u30ff\u0e00-\u0e7f"
 _WORD = rf"[^\W{_UNSPACED}]+(?:'[a-z]+)?"
 _UNIT = re.compile(f"[{_UNSPACED}]|{_WORD}")
 _RUN = re.compile(f"([{_UNSPACED}]+)|({_WORD})")
+_ASCII_WORD = re.compile(r"[a-z0-9_][a-z0-9_]*+(?:'[a-z]+)?")
 _PRIVATE_PLANES = range(0xF0000, 0x10FFFE)
 _CHARACTERS_A_WORD = 1.5
 _LONGEST_COMPARED = 3000  # Fuzzy matching is quadratic; this much settles it.
@@ -44,11 +44,11 @@ class Print:
 
     def covered_by(self, other: "Print") -> float:
         """The share of this text that the other one says too, in any order of clauses."""
-        if self.content in other.content:
-            return 1.0
         shared = len(self.vocabulary & other.vocabulary) / len(self.vocabulary)
         if shared < _FEWEST_SHARED:
             return 0.0
+        if self.content in other.content:
+            return 1.0
         source, covered, length = other.content[:_LONGEST_COMPARED], 0.0, 0
         for _, phrase in self.phrases:
             if length < _LONGEST_COMPARED and (words := content_of(phrase)):
@@ -66,12 +66,13 @@ def content_of(line: str) -> str:
 
 def size(line: str) -> float:
     """How many words a line is worth, whatever its script."""
-    signs = sorted(line)
-    characters = bisect_left(signs, chr(_PRIVATE_PLANES.start))
-    return characters / _CHARACTERS_A_WORD + len(signs) - characters
+    words = len(line.encode("utf-16-le")) // 2 - len(line)  # A word's sign takes two units.
+    return words + (len(line) - words) / _CHARACTERS_A_WORD
 
 
 def _line(prose: str) -> str:
+    if prose.isascii():
+        return "".join(map(_sign, _ASCII_WORD.findall(prose)))
     return "".join([unspaced or _sign(word) for unspaced, word in _RUN.findall(prose)])
 
 
