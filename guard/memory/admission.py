@@ -121,6 +121,9 @@ def _bearing(old: StoredMemory, new: StoredMemory) -> Bearing:
     bearing: Bearing = "repeat" if same else claims.relate(earlier.text, later.text, name=name)
     if bearing == "repeat" and terms.other_figures(old.text, new.text):
         return "distinct"  # A merge keeps the old wording, and would lose the new figure.
+    elsewhere = old.group != new.group and not new.shared
+    if bearing == "replaces" and elsewhere and "address" in (old.kind, new.kind):
+        return "distinct"  # A person may go by another name in each chat.
     if old.promise and new.promise:
         # Two promises can both be kept, so one gives way only to itself with another date.
         if bearing != "repeat" or len({old.promise.by, new.promise.by} - {None}) > 1:

@@ -123,14 +123,14 @@ def _heaviest(cards: Cards, shelves: str, condition: Condition, limit: int) -> I
 def _addresses(
     cards: Cards, viewer: Viewer, shelves: Sequence[Shelf], request: Request
 ) -> list[int]:
-    """The speaker's forms of address, unless the caller asked for one sort of memory alone."""
+    """The speaker's forms of address, this chat's first; none if one sort of memory is asked."""
     if request.context or request.family or request.kind not in (None, "address"):
         return []
-    own = listed(shelf.number for shelf in shelves if shelf.user == viewer.user)
+    here = {s.number: s.group == viewer.group for s in shelves if s.user == viewer.user}
     rows = cards.db.execute(
-        f"SELECT card FROM cards WHERE shelf {AMONG} AND kind = 'address'", [own]
+        f"SELECT shelf, card FROM cards WHERE shelf {AMONG} AND kind = 'address'", [listed(here)]
     )
-    return sorted((card for (card,) in rows), reverse=True)
+    return [card for _, card in sorted(((here[shelf], card) for shelf, card in rows), reverse=True)]
 
 
 def _fill(

@@ -51,6 +51,8 @@ class Store:
         as_of: datetime | None = None,
         embedder: Embedder | None = None,
     ) -> None:
+        if not isinstance(folder, str | os.PathLike):
+            raise GuardError(f"should be a path, not {type(folder).__name__}", field="folder")
         self.folder = Path(folder).expanduser().absolute()
         self.settings = as_settings(settings)
         self._calendar = Calendar(self.settings, clock)

@@ -134,6 +134,15 @@ def test_a_repeat_in_private_tells_a_wider_memory_nothing(store, wide):
     assert store.recall("Leeds", user="u2", group="g", about=["u1"]).items == (known,)
 
 
+def test_each_chat_keeps_its_own_form_of_address(store):
+    store.add("叫她宝宝", kind="address", user="u1")
+    for text, group in [("叫她满满", "family"), ("叫她王总", "work"), ("叫她王姐", "work")]:
+        store.add(text, kind="address", user="u1", group=group)
+    assert texts(store.recall("", user="u1", group="family").items) == ["叫她满满"]
+    assert texts(store.recall("", user="u1", group="work").items) == ["叫她王姐"]
+    assert texts(store.recall("", user="u1").items)[0] == "叫她宝宝"
+
+
 def test_sharing_a_repeat_shares_no_private_detail(store):
     store.add("lives in Leeds", user="u1", tags=["hiding"])
     store.add("lives in Leeds", user="u1", shared=True)
@@ -174,6 +183,7 @@ def test_a_core_memory_needs_force(store, details):
     [
         (lambda store: store.add("  "), "text: should not be blank"),
         (lambda store: store.add(None), "text"),
+        (lambda store: Store(None), "folder: should be a path"),
         (lambda store: store.add("x" * 20_001), "limit"),
         (lambda store: store.add("x", weight=11), "weight"),
         (lambda store: store.add("x", weight=float("nan")), "weight"),
