@@ -5,9 +5,9 @@ from datetime import date, datetime, time, timedelta
 
 from filelock import FileLock
 
-from guard.errors import GuardError
+from guard.errors import GuardError, validated
 from guard.memory.store import Store
-from guard.memory.stored import MAX_CHARACTERS, StoredMemory
+from guard.memory.stored import MAX_CHARACTERS, StoredMemory, Who
 from guard.memory.upkeep.memories import LOCK_NAME
 from guard.text import Text, shorten
 
@@ -34,17 +34,18 @@ class Week:
 
 def read_week(store: Store, name: str | None, user: str | None, group: str | None) -> Week:
     """A week's events; by default those of the week that is running."""
-    if (user is None) == (group is None):
+    who = validated(Who, {"user": user, "group": group})
+    if (who.user is None) == (who.group is None):
         raise GuardError("give either a user or a group")
     try:
         day = date.fromisoformat(name) if name else store.now().date()
         start = datetime.combine(day - timedelta(day.weekday()), time(), store.settings.zone)
         end = start + timedelta(weeks=1)
-    except (ValueError, OverflowError):
+    except (TypeError, ValueError, OverflowError):
         raise GuardError(f"{name!r} is no week such as 2026-W07", field="week") from None
     listed = store.memories(user=user, group=group, kind="event", since=start, until=end)
     events = [e for e in listed if e.week is None and e.family == "plain" and e.at < end]
-    return Week(f"{start:%G-W%V}", user, group, events)
+    return Week(f"{start:%G-W%V}", who.user, who.group, events)
 
 
 def roll_up_week(

@@ -32,6 +32,11 @@ def test_a_week_rolls_up_once(store):
     assert roll_up_week(store, user="u1", week="2026-W01") is None
 
 
+def test_a_numbered_person_has_one_roll_up(store):
+    event(store, "Passed her driving test", user=10001)
+    assert roll_up_week(store, user=10001).id == roll_up_week(store, user=10001).id
+
+
 def test_a_groups_week_holds_nothing_private_and_is_forgotten_with_a_member(store):
     event(store, "跑完了半马", user="u1", name="小满", group="g")
     event(store, "去医院复查", user="u1", name="小满")
