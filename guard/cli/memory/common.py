@@ -1,5 +1,6 @@
 """What the ``guard memory`` commands share."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -28,7 +29,8 @@ def open_store(folder: Path, config: Path | None = None, *, create: bool = False
 
     if not create and not (folder / journal.FILE_NAME).exists():
         raise GuardError(f"{folder} is no guard folder: it has no {journal.FILE_NAME}")
-    return Store(folder, load_settings(config, folder))
+    readonly = folder.is_dir() and not os.access(folder, os.W_OK)  # Such as a mounted backup.
+    return Store(folder, load_settings(config, folder), readonly=readonly)
 
 
 def say(line: str) -> None:

@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -125,3 +126,11 @@ def test_a_mistyped_import_makes_no_folder(memory):
 def test_a_file_in_the_folders_place_is_named(memory):
     Path("data").touch()
     assert "is a file, not a folder" in memory("add", "likes tea").err
+
+
+def test_a_folder_that_cannot_be_written_is_still_read(memory, monkeypatch):
+    memory("add", "likes tea", "--user", "u1")
+    # Real permissions do not bind an administrator.
+    monkeypatch.setattr(os, "access", lambda path, mode, **_: mode != os.W_OK)
+    assert "likes tea" in memory("list").out
+    assert "read-only" in memory("add", "likes jam", "--user", "u1").err
