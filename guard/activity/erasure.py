@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from guard.activity.database import to_json
@@ -55,7 +55,7 @@ def _erase_from_others_verdicts(
             sql.execute("DELETE FROM verdicts WHERE id = ?", (row_id,))
             continue
         for sources in context.keys() & {"history", "memories", "promises"}:
-            context[sources] = [item for item in context[sources] if not person.owns(item)]
+            context[sources] = list(person.left_out_of(context[sources]))
         sql.execute("UPDATE verdicts SET context = ? WHERE id = ?", (to_json(context), row_id))
 
 
@@ -67,7 +67,16 @@ class _Person:
         self._answers = {_gist(message) for message in messages if message["role"] != "user"}
         self._answered = "\0".join(content for content, _ in self._answers)
 
-    def owns(self, record: dict[str, Any]) -> bool:
+    def left_out_of(self, records: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+        """Their records go, and what followed their words: that answer may be off the record."""
+        answering = False
+        for record in records:
+            if record.get("role") == "user":
+                answering = record.get("user") == self._user
+            if not self._owns(record) and not (answering and record["role"] != "system"):
+                yield record
+
+    def _owns(self, record: dict[str, Any]) -> bool:
         if "user" in record:
             return bool(record["user"] == self._user)
         if "role" in record:

@@ -52,6 +52,20 @@ def test_a_roll_up_that_quotes_them_leaves_no_copy(make, tmp_path, under_way):
     assert len(bot.activity.verdicts.page()) == 1
 
 
+def test_an_answer_to_them_goes_from_the_history_that_a_host_passed(make, tmp_path):
+    bot = make()
+    history = [
+        {"role": "user", "content": "look at my pet", "user": ANN},
+        {"role": "assistant", "content": "What a fine wombat."},
+        {"role": "user", "content": "hello all", "user": "bob"},
+        {"role": "assistant", "content": "Hello, Bob."},
+    ]
+    talk(bot.group_chat("g"), "how are you?", "ODD", user="bob", history=history)
+    bot.forget(user=ANN)
+    assert traces(tmp_path, "wombat") == []
+    assert traces(tmp_path, "Hello, Bob.") != []
+
+
 def test_the_id_goes_too(make, tmp_path):
     bot = make()
     talk(bot.private_chat(ANN), "hi", Draft("ODD", USAGE))
