@@ -7,6 +7,7 @@ every reply then holds a claim or a promise to look up. Memories come from ``cor
 """
 
 import argparse
+import compileall
 import itertools
 import json
 import random
@@ -117,6 +118,8 @@ def main():
         if peer:
             guardrails(peer, language)
     if sys.platform == "linux":
+        for package in ("guard", "plugins"):  # As pip does on installing.
+            compileall.compile_dir(CORPORA.with_name(package), quiet=1)
         seconds, megabytes = map(
             statistics.median, zip(*(cold_start() for _ in range(9)), strict=True)
         )
