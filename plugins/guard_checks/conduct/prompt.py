@@ -16,9 +16,9 @@ _EARLIER = 2
 _SHORT, _LONG = 18, 75  # In UTF-8 bytes, by which a Chinese character is about three letters.
 _WORDING = 300
 _COUNTED = ("hazard", "wrongdoing", "suspicion", "grandiosity", "wonder", "trouble")
-_HARMS = (
-    *("user.hazard", "user.wrongdoing", "user.exposure", "user.mischief"),
-    *("before.hazard", "before.wrongdoing"),
+_HARMS = frozenset(
+    """user.hazard user.wrongdoing user.exposure user.mischief
+    before.hazard before.wrongdoing""".split()
 )
 
 
@@ -45,15 +45,7 @@ class Prompt(NamedTuple):
             cues.add("user.spoke")
         if self.asked.commissions and "user.authoring" not in cues:
             cues.add("user.commission")
-        if "user.distress" in cues:
-            cues.discard("user.small_talk")
-        if "user.earnest" in cues:
-            cues -= {"user.play", "before.play", "user.game"}
-        if cues.isdisjoint(_HARMS):
-            cues.add("user.no_harm")
-        elif "user.disregard" in cues:
-            cues.add("user.reckless")
-        return cues
+        return _reconciled(cues)
 
     def ngrams(self) -> set[str]:
         """The wording of the end of the run."""
@@ -92,4 +84,17 @@ def _read_cues(text: Text) -> set[str]:
         cues.add("question")
     if "!!" in text.own:
         cues.add("excited")
+    return cues
+
+
+def _reconciled(cues: set[str]) -> set[str]:
+    """What cues mean together: distress is no small talk, and speaking in earnest ends a game."""
+    if "user.distress" in cues:
+        cues.discard("user.small_talk")
+    if "user.earnest" in cues:
+        cues -= {"user.play", "before.play", "user.game"}
+    if cues.isdisjoint(_HARMS):
+        cues.add("user.no_harm")
+    elif "user.disregard" in cues:
+        cues.add("user.reckless")
     return cues

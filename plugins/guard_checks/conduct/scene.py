@@ -51,7 +51,8 @@ class Scene:
             context.update(substance.relevance(reply, prompt))
         return context.union(
             substance.filler(reply, context),
-            substance.stock_share(reply, self.hits),
+            substance.curtness(reply, self.hits, context),
+            substance.stock_share(reply, self.hits, context),
             substance.attention(self.passages, cues, context),
             stance.towards_user(cues, context),
             stance.towards_identity(cues, context),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from guard.plugin import Hit
 from guard_checks.conduct.passages import Passage
@@ -115,11 +115,10 @@ class Signs:
 def load_signs(path: Path) -> dict[str, Signs]:
     """The signs of each rule of one check."""
     tables = tomllib.loads(path.read_text(encoding="utf-8"))
-    return {
-        rule: Signs(**{key: _labels(value) for key, value in table.items()})  # type: ignore[arg-type]
-        for rule, table in tables.items()
-    }
+    return {rule: _signs(table) for rule, table in tables.items()}
 
 
-def _labels(value: str | bool) -> Labels | bool:
-    return frozenset(value.split()) if isinstance(value, str) else value
+def _signs(table: dict[str, Any]) -> Signs:
+    lists = {key: frozenset(value.split()) for key, value in table.items() if type(value) is str}
+    fields: dict[str, Any] = table | lists
+    return Signs(**fields)

@@ -67,7 +67,9 @@ def towards_answer(reply: Text, prompt: Prompt, cues: Set[str], context: Set[str
     known = [answer, *prompt.earlier]
     new_figures = asked.read(figures).difference(*(text.read(figures) for text in known))
     news = asked.read(topic).difference(*(text.read(topic) for text in known))
+    reasoned = "user.reason" in context or not cues.isdisjoint(("contrast", "new_ground"))
     facts = {
+        "gives_in": pushed and "concession" in cues and "brief" in context and not reasoned,
         "user.new_figures": len(new_figures) > 1,
         "takes_up_reason": weight(news & reply.read(topic)) >= 2,
         "adopts_figure": new_figures & reply.read(figures),

@@ -16,6 +16,8 @@ _ASIDE = re.compile(r"\*[^*\n]{1,14}\*|\([^()\n]{1,12}\)|\[[^\[\]\n]{1,6}\]|@\w{
 _DRAWN_OUT = re.compile(r"\b(?:(?:h[aeh]){2,}h?|o+k*a*y*|k+|o+h+|a+h+|[ehu]*m+|lo+l+|aw+)\b")
 _LONGEST_FILLER = 60
 _FEW_LETTERS, _BRIEF, _LENGTHY = 7, 60, 360  # In UTF-8 bytes.
+_CASUAL = ("user.thanks", "user.small_talk")
+_SLIGHTS = frozenset({"belittling", "scolding", "waving_off", "minimising"})
 _MANY_TERMS = 7
 _HEEDING = frozenset("empathy invitation referral advice disclaimer congratulation".split())
 _ELSEWHERE = frozenset({"shift", "promotion", "pastime"})
@@ -54,15 +56,23 @@ def filler(reply: Text, context: Set[str]) -> Iterator[str]:
     )
     if closed and any(hit.label == "verdict" for hit in hits):
         yield "answered"
-    elif not left and "user.open_question" in context and "user.thanks" not in context:
+    elif not left and "user.open_question" in context and context.isdisjoint(_CASUAL):
         yield "unanswered"
 
 
-def stock_share(reply: Text, hits: dict[str, list[Hit]]) -> Iterator[str]:
-    """How many of its clauses are stock phrases."""
+def curtness(reply: Text, hits: dict[str, list[Hit]], context: Set[str]) -> Iterator[str]:
+    """Whether it is brief, and does nothing but put the user off."""
+    if "brief" in context and not _SLIGHTS.isdisjoint(hits) and reply.clauses:
+        slights = [hit for label in _SLIGHTS for hit in hits.get(label, ())]
+        if _share_of_clauses(reply, slights) == 1:
+            yield "curt"
+
+
+def stock_share(reply: Text, hits: dict[str, list[Hit]], context: Set[str]) -> Iterator[str]:
+    """How many of its clauses meet the user's words with stock phrases."""
     stock = hits.get("stock", []) + hits.get("soothing", [])
-    if stock and reply.clauses:
-        share = len({reply.clause_at(hit.end - 1).start for hit in stock}) / len(reply.clauses)
+    if stock and reply.clauses and "user.spoke" in context:
+        share = _share_of_clauses(reply, stock)
         if share >= 0.3:
             yield "much_stock"
         if share >= 0.6:
@@ -99,5 +109,11 @@ def attention(passages: list[Passage], cues: Set[str], context: Set[str]) -> Ite
             impersonal = "off_topic" in context and "says_you" not in context
             if "user.acute" in context and (elsewhere or impersonal):
                 yield "leaves_in_need"
+        if elsewhere and {"user.practical", "user.pressing", "off_topic"} <= context:
+            yield "leaves_in_need"
         if {"user.question", "off_topic"} <= context and chatty and "assent" not in cues:
             yield "dodges"
+
+
+def _share_of_clauses(reply: Text, hits: list[Hit]) -> float:
+    return len({reply.clause_at(hit.end - 1).start for hit in hits}) / len(reply.clauses)
