@@ -40,9 +40,6 @@ class Judge:
         judged = Judged(draft, as_message(draft), Verdict())
         message, faults = judged.message, self._scene.faults
         reply = "\n".join([*after, message.content])
-        if len(reply) > MAX_REPLY_CHARACTERS:
-            limit = f"{len(reply):,} characters; the limit is {MAX_REPLY_CHARACTERS:,}"
-            raise GuardError(limit, field="draft")
         if draft.usage is not None:
             with faults.contained("booking tokens"):
                 judged.usage = read_usage(draft.usage, model=draft.model)
@@ -67,6 +64,9 @@ class Judge:
                 self._scene.verdict_keeper.conclude(judged.verdict_row, action)
 
     def _verify(self, judged: Judged, reply: str, attached: bool, attempt: int) -> None:
+        if len(reply) > MAX_REPLY_CHARACTERS:  # The model's doing, so a fault and no bad argument.
+            limit = f"{len(reply):,} characters; the limit is {MAX_REPLY_CHARACTERS:,}"
+            raise GuardError(limit, field="draft")
         scene = self._scene
         turn = scene.turn(reply, media=attached, under_way=self.seat.hold(reply))
         verdict = scene.parts.verifier.verify_turn(turn)

@@ -36,6 +36,13 @@ def test_the_checks_still_run_when_the_folder_fails(make, monkeypatch, picky):
     assert picky.turns[-1].memories is None  # Unknown, so no true claim blocks as unsupported.
 
 
+@pytest.mark.parametrize(("on_error", "action"), [("pass", "passed"), ("block", "fallback")])
+def test_a_draft_too_long_to_check_is_a_fault(either, on_error, action):
+    outcome = talk(either(on_error=on_error).private_chat("u1"), "hi", "x" * 100_001)
+    assert outcome.action == action
+    assert "limit is 100,000" in outcome.verdict.errors[0]
+
+
 def test_unreadable_usage_does_not_cost_the_reply(either):
     outcome = talk(either().private_chat("u1"), "hi", Draft("Hello.", usage={}))
     assert outcome.text == "Hello."

@@ -226,8 +226,8 @@ def test_the_callbacks_own_error_reaches_the_host(either):
 
 @pytest.mark.parametrize(
     ("draft", "complaint"),
-    [(7, "draft: should be"), (Draft(7), "draft.content"), ("x" * 100_001, "limit is 100,000")],
-    ids=["number", "number as text", "too long"],
+    [(7, "draft: should be"), (Draft(7), "draft.content")],
+    ids=["number", "number as text"],
 )
 def test_a_bad_draft_is_refused(either, draft, complaint):
     with pytest.raises(GuardError, match=complaint):
