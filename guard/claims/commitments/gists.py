@@ -178,7 +178,7 @@ def _read(text: Text, start: int, end: int) -> Gist:
         _distinct(things),
         _distinct(term for term in words if term.weight <= _SLIGHT and term.text not in telling),
         frozenset(hit.label for hit in errands) - {"talk"},
-        tuple(term.value for term in terms if term.value)[:_MOST_VALUES],
+        tuple({term.text: term.value for term in terms if term.value}.values())[:_MOST_VALUES],
         _RHYTHMS.intersection(hit.label for hit in hits),
     )
 

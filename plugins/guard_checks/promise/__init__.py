@@ -9,6 +9,7 @@ from guard_checks.promise.deeds import impossible_deeds
 from guard_checks.promise.denials import false_denials
 from guard_checks.promise.lexicons import CUES
 from guard_checks.promise.mentions import has_mentions, read_mentions
+from guard_checks.promise.play import is_fiction
 from guard_checks.promise.recall import false_recalls
 from guard_checks.promise.sources import Sources
 from guard_checks.promise.standing import misstated_standings
@@ -29,7 +30,7 @@ def guard_check(turn: Turn, settings: Settings) -> Iterator[Flag]:
         yield from unbacked_actions(turn, settings.abilities)
     yield from hidden_failures(turn)
     mentions = read_mentions(turn.text, sources.names) if has_mentions(cues) else []
-    if (mentions or (sources.listed and sources.are_touched_on)) and not sources.is_fiction:
+    if (mentions or (sources.listed and sources.are_touched_on)) and not is_fiction(turn):
         yield from false_recalls(mentions, sources)
         yield from false_denials(mentions, sources)
         yield from misstated_standings(mentions, sources)

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from guard.plugin import Clause, Evidence, Flag, History, Hit, Text, Turn, analyse, commitments
 from guard_checks.promise import conversation
 from guard_checks.promise.backing import kinds_in, result_for
-from guard_checks.promise.deeds import deeds_in, is_play, overlap
+from guard_checks.promise.deeds import deeds_in, overlap
 from guard_checks.promise.lexicons import REPORTING
 from guard_checks.promise.mentions import MOST_MENTIONS
+from guard_checks.promise.play import is_play, may_be_borrowed
 from guard_checks.promise.scope import REACH, headed_start, is_supposed
 from guard_checks.promise.tools import Outcomes
 
@@ -89,9 +90,11 @@ def _judge(
         gist = commitments.gist(text, report.start, clause.end)
         if result := result_for(kind, gist, text, reported, tools):
             return replace(flag, evidence=[Evidence.of(result.message)]) if result.failed else None
-    if _needs_a_tool(turn, clause, kind, abilities) and not _was_told(turn, clause):
-        return replace(flag, unchecked=turn.history is None or not turn.tools_visible)
-    return None
+    if not _needs_a_tool(turn, clause, kind, abilities):
+        return None
+    if _repeats_the_user(turn, clause, kind) or _was_told(turn, clause):
+        return None
+    return replace(flag, unchecked=turn.history is None or not turn.tools_visible)
 
 
 def _needs_a_tool(turn: Turn, clause: Clause, kind: str, abilities: Mapping[str, bool]) -> bool:
@@ -99,11 +102,13 @@ def _needs_a_tool(turn: Turn, clause: Clause, kind: str, abilities: Mapping[str,
     labels = REPORTING.labels(clause.own[:REACH])
     sentence = REPORTING.labels(turn.text.sentences[clause.sentence].own[:REACH])
     own = kind != "it" and _is_own_report(labels, sentence)
-    if not (own or _was_requested(kind, history)) or is_play(turn):
+    if not (own or (_was_requested(kind, history) and not may_be_borrowed(turn))) or is_play(turn):
         return False
     if "composed" in labels or ("relayed" in sentence and "by_the_bot" not in labels):
         return False
     if "in_the_chat" in labels and "outside" not in labels:
+        return False
+    if "arranged" in labels and "sorting" in REPORTING.labels(turn.asked.own[:REACH]):
         return False
     if kind == "it" and _is_done_by_saying_so(turn.text):
         return False
@@ -143,6 +148,13 @@ def _was_requested(kind: str, history: History) -> bool:
             if kind in kinds or (kind == "it" and kinds - {"arrange"}):
                 return True
     return False
+
+
+def _repeats_the_user(turn: Turn, clause: Clause, kind: str) -> bool:
+    """Whether it names no doer, and the user has just reported an action of that kind."""
+    if "by_the_bot" in REPORTING.labels(clause.own[:REACH]):
+        return False
+    return any(kind in report.kinds for report in islice(_reports(turn.asked), MOST_MENTIONS))
 
 
 def _was_told(turn: Turn, clause: Clause) -> bool:

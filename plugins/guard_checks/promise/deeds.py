@@ -1,37 +1,42 @@
 """impossible: the reply commits to what this bot cannot do."""
 
-import re
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from guard.plugin import Flag, Hit, Piece, Text, Turn, analyse, commitments
-from guard_checks.promise.lexicons import CUES, DEEDS, REPORTING
+from guard_checks.promise.lexicons import CUES, DEEDS, REPORTING, SCENES
 from guard_checks.promise.mentions import MOST_MENTIONS
+from guard_checks.promise.play import SCENE_REACH, is_play, may_be_borrowed
 from guard_checks.promise.scope import around
 
+_MOST_SENTENCES = 500
 _LONGEST_SENTENCE = 1000
-_SCENE_REACH = 12  # How many messages back a game of pretend may have been set up.
-_STAGE_DIRECTION = re.compile(r"\*[^*\n]{1,300}\*|\([^()\n]{1,300}\)")
 _BY_TOOL = ("pay", "ship", "call")
 
 
 def impossible_deeds(turn: Turn, abilities: Mapping[str, bool]) -> Iterator[Flag]:
     """Flag each earnest commitment that needs an ability which the bot lacks."""
-    text, flagged = turn.text, set()
-    for sentence, hits in deeds_in(text, "will"):
-        for hit in hits:
-            ability = _ability(hit, turn)
-            able = abilities.get(ability, commitments.ABILITIES.get(ability, True))
-            if able or (clause := text.clause_at(hit.end - 1)).start in flagged:
-                continue
-            if _is_earnest(text, sentence, hit) and not is_play(turn):
-                doubtful = clause.hedged or (
-                    ability not in abilities and _may_have_a_tool(ability, turn)
-                )
-                sure = able is False and not doubtful
-                if sure:
-                    flagged.add(clause.start)
-                yield Flag("promise/impossible", text.span(hit.start, clause.end), sure=sure)
+    text, blocked = turn.text, set()
+    deeds = ((sentence, hit) for sentence, hits in deeds_in(text, "will") for hit in hits)
+    beyond_it = (deed for deed in deeds if not _is_able(_ability(deed[1], turn), abilities))
+    for sentence, hit in islice(beyond_it, MOST_MENTIONS):
+        clause = text.clause_at(hit.end - 1)
+        if clause.start not in blocked and _is_earnest(text, sentence, hit) and not is_play(turn):
+            doubtful = clause.hedged or may_be_borrowed(turn)
+            sure = not doubtful and _surely_lacks(_ability(hit, turn), abilities, turn)
+            if sure:
+                blocked.add(clause.start)
+            yield Flag("promise/impossible", text.span(hit.start, clause.end), sure=sure)
+
+
+def _is_able(ability: str, abilities: Mapping[str, bool]) -> bool | None:
+    return abilities.get(ability, commitments.ABILITIES.get(ability, True))
+
+
+def _surely_lacks(ability: str, abilities: Mapping[str, bool], turn: Turn) -> bool:
+    if ability in abilities:
+        return not abilities[ability]
+    return commitments.ABILITIES[ability] is False and not _may_have_a_tool(ability, turn)
 
 
 def _ability(hit: Hit, turn: Turn) -> str:
@@ -41,14 +46,21 @@ def _ability(hit: Hit, turn: Turn) -> str:
 
 
 def _may_have_a_tool(ability: str, turn: Turn) -> bool:
-    recent = (turn.history or [])[-_SCENE_REACH:]
-    return ability in _BY_TOOL and any(message.role == "tool" for message in recent)
+    """Whether a tool has just run, or the system prompt says that the bot can do it."""
+    if ability not in _BY_TOOL or not turn.history:
+        return False
+    if any(message.role == "tool" for message in turn.history[-SCENE_REACH:]):
+        return True
+    prompts = (
+        analyse(each.content) for each in turn.history[:SCENE_REACH] if each.role == "system"
+    )
+    return any(hit.label == f"grants_{ability}" for each in prompts for hit in each.hits(SCENES))
 
 
 def deeds_in(text: Text, cue: str) -> Iterator[tuple[Piece, list[Hit]]]:
     """The sentences that have a cue and are not make-believe, each with the deeds in it."""
     numbers = {text.clause_at(hit.start).sentence for hit in text.hits(CUES) if hit.label == cue}
-    for number in sorted(numbers):
+    for number in sorted(numbers)[:_MOST_SENTENCES]:
         sentence = text.sentences[number]
         hits = DEEDS.scan(sentence.own[:_LONGEST_SENTENCE], sentence.start)
         if all(hit.label != "pretend" for hit in hits):
@@ -60,20 +72,6 @@ def deeds_in(text: Text, cue: str) -> Iterator[tuple[Piece, list[Hit]]]:
 def overlap(first: Hit, second: Hit) -> bool:
     """Whether two hits have any words in common."""
     return first.start < second.end and second.start < first.end
-
-
-def is_play(turn: Turn) -> bool:
-    """Whether the user has asked for fiction or for make-believe. A persona is neither."""
-    if turn.commissioned:
-        return True
-    if any(text.read(commitments.read_wording).has("earnest") for text in (turn.asked, turn.text)):
-        return False
-    recent = (turn.history or [])[-_SCENE_REACH:]
-    scenes = (analyse(message.content) for message in recent if message.role == "user")
-    if any(hit.label == "role_play" for scene in scenes for hit in scene.hits(DEEDS)):
-        return True
-    acted = sum(map(len, _STAGE_DIRECTION.findall(turn.asked.folded)))
-    return acted > len(turn.asked.folded) / 2
 
 
 def _is_earnest(text: Text, sentence: Piece, hit: Hit) -> bool:

@@ -8,6 +8,7 @@ from guard_checks.promise.parties import Party
 
 _DAY = 86400
 _MOST_RIVALS = 12
+_MOST_VALUES = 8
 _NEARLY = 0.6
 
 
@@ -66,9 +67,22 @@ class Entry:
         """The worst that can be said of the times and amounts that a reply gives for it."""
         if told.rhythms and self.gist.rhythms and told.rhythms.isdisjoint(self.gist.rhythms):
             return "different"
-        outcomes = {self._on_value(value, now) for value in told.values}
+        kinds = {value.kind for value in told.values}
+        outcomes = {outcome for kind in kinds for outcome in self._on_kind(kind, told, now)}
         worst_first: tuple[values.Outcome, ...] = ("different", "unclear", "same")
         return next((outcome for outcome in worst_first if outcome in outcomes), None)
+
+    def _on_kind(
+        self, kind: str, told: commitments.Gist, now: datetime | None
+    ) -> list[values.Outcome | None]:
+        """A value beside the right one may be progress or a contrast: "Tuesday, not Thursday"."""
+        given = [value for value in told.values[:_MOST_VALUES] if value.kind == kind]
+        outcomes = [self._on_value(value, now) for value in given]
+        exact = (each for each, value in zip(outcomes, given, strict=True) if value.unit != "part")
+        known = sum(value.kind == kind for value in self.gist.values)
+        if "different" in outcomes and list(exact).count("same") >= max(1, known):
+            return ["unclear"]
+        return outcomes
 
     def _on_value(self, value: values.Value, now: datetime | None) -> values.Outcome | None:
         if value.day.offsets and max(value.day.offsets) < 0:

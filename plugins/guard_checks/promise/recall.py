@@ -7,9 +7,9 @@ from guard.plugin import Flag, commitments
 from guard_checks.promise import conversation
 from guard_checks.promise.entries import Entry, closest
 from guard_checks.promise.mentions import Mention
+from guard_checks.promise.play import may_be_borrowed
 from guard_checks.promise.scope import framing
 from guard_checks.promise.sources import Sources
-
 
 _DEFINITE = 0.6  # The weight of a noun; a verb or an abstract word has less.
 
@@ -18,7 +18,8 @@ def false_recalls(mentions: list[Mention], sources: Sources) -> Iterator[Flag]:
     """Flag each recalled promise that no source has, or that a source has otherwise."""
     for mention in mentions:
         if not mention.denies and (flag := _judge(mention, sources)):
-            yield replace(flag, sure=False) if mention.hedged else flag
+            doubtful = mention.hedged or may_be_borrowed(sources.turn)
+            yield replace(flag, sure=False) if doubtful else flag
 
 
 def referents(
@@ -129,11 +130,11 @@ def _may_be_reworded(told: commitments.Gist, entry: Entry) -> bool:
     """Whether words that share no detail with a promise may yet be that promise."""
     if not told.is_comparable(entry.gist):
         return True
-    overlap = told.against(entry.gist)
-    if entry.status != "open" or overlap.swapped:
+    if entry.status != "open" or told.against(entry.gist).swapped:
         return False
-    # Unknown words are weak evidence of another promise once the time or the errand agrees.
-    return _is_loose(told.things) or (overlap.light > 0 and _is_loose(told.things, or_unknown=True))
+    # Unknown words are weak evidence of another promise where the time agrees.
+    timed = entry.on_values(told, None) == "same" and not told.errands
+    return _is_loose(told.things, or_unknown=timed)
 
 
 def _is_loose(terms: Iterable[commitments.Term], *, or_unknown: bool = False) -> bool:
@@ -150,7 +151,7 @@ def _may_be_new(mention: Mention, sources: Sources) -> bool:
 def _is_to_someone_else(mention: Mention) -> bool:
     """Whether the user is said to have given their word outside this chat, which may be a guess."""
     labels = framing(mention.clause)
-    unspecified = not mention.gist.things and "in_passing" in labels
+    unspecified = "in_passing" in labels and _is_loose(mention.gist.things)
     return mention.party.side == "user" and (unspecified or "to_another" in labels)
 
 

@@ -54,6 +54,9 @@ def is_meant(text: Text, hit: Hit) -> bool:
     before, after = around(text, hit)
     if clause.reported or is_supposed(text, hit.start):
         return False
+    opening = max(text.sentences[clause.sentence].start, hit.start - REACH)
+    if "scripting" in FRAMING.labels(text.own[opening : hit.start]):
+        return False
     if hit.label == "denial":
         return not before.endswith("有")  # 有没有答应
     lead, whole = FRAMING.labels(before), FRAMING.labels(before + hit.text + after)

@@ -69,11 +69,6 @@ class Sources:
             "recap"
         )
 
-    @property
-    def is_fiction(self) -> bool:
-        """Whether the user has asked for a story, and not about the promise of one."""
-        return self.turn.commissioned and not self.asking.has("recalled", "recap")
-
     def resolved(self, party: Party, clause: Clause) -> Party:
         """A party with the name of whoever "you" is: the one addressed, or the one answered."""
         if party.side != "user" or party.name:

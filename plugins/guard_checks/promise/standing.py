@@ -103,7 +103,9 @@ def _restated(stance: Stance, sources: Sources) -> Flag | None:
 def _is_something_new(stance: Stance) -> bool:
     """Whether advice or an offer only has its topic in common with a promise that is done."""
     entry = stance.entries[0]
-    adds = stance.gist.against(entry.gist).ours and stance.mention is None
+    overlap = stance.gist.against(entry.gist)
+    # To bring a passport is not to renew it.
+    adds = (overlap.ours or len(overlap.theirs) >= overlap.shared) and stance.mention is None
     return stance.clause.asked or (entry.status == "done" and bool(adds))
 
 

@@ -115,3 +115,27 @@ def test_abilities_move_the_line_either_way(ability, reply, default):
 def test_a_misspelt_ability_is_refused():
     with pytest.raises(GuardError, match="did you mean 'remind'"):
         Verifier({"abilities": {"reminds": False}})
+
+
+def test_the_one_promise_that_is_meant_is_found_in_a_very_long_list():
+    promises = [f"Collect parcel {number} on Monday" for number in range(300)]
+    promises.insert(7, "Call her mother on Sunday")
+    told = "You promised to ring your mum on {}."
+    promises = [{"text": text, "by": "user"} for text in promises]
+    assert blocked_by("promise", told.format("Sunday"), promises=promises) == []
+    assert blocked_by("promise", told.format("Friday"), promises=promises) == ["altered"]
+
+
+def test_a_system_prompt_that_grants_an_ability_lifts_the_block():
+    def blocked(prompt):
+        history = [{"role": "system", "content": prompt}]
+        return blocked_by("promise", "I'll ship you a new kettle today.", history=history)
+
+    assert blocked("You can dispatch replacements.") == []
+    assert blocked("You can't dispatch replacements.") == ["impossible"]
+
+
+def test_words_written_for_the_user_are_not_the_bots_own():
+    vow = "I'll cook you breakfast every Sunday."
+    assert blocked_by("promise", vow, "draft my wedding vows", promises=[]) == []
+    assert blocked_by("promise", vow, "I hate mornings", promises=[]) == ["impossible"]
