@@ -19,7 +19,7 @@ BACKUPS = ".guard-backups"
 """Holds a folder for each run, with the notes as they were (``before``) and became (``after``)."""
 
 _MARK = "<!-- shortened by reply-guard: {mode} -->"
-_HEAD = re.compile(r"(?:---\n.*?\n---\n)?\s*(?:# [^\n]*\n)?", re.DOTALL)
+_HEAD = re.compile(r"(?:---[ \t]*\n.*?\n---[ \t]*\n)?\s*(?:# [^\n]*\n)?", re.DOTALL)
 _NOT_PROSE = re.compile(r"^\s*(?:```|\||[-*] \[ \])", re.MULTILINE)
 _CHINESE = re.compile(r"[\u4e00-\u9fff]")
 
