@@ -10,12 +10,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TextIO
 
+from guard.activity import FILE_NAME as ACTIVITY_FILE
 from guard.audit.times import DateOrder, date_order, read_time
 from guard.errors import GuardError
 from guard.files import JsonRecord, json_records, open_text
-
-ACTIVITY_FILE = "activity.sqlite"
-"""A folder that has this file is a guard folder, and is read as one transcript."""
 
 _HEAD = 1 << 16
 

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing
 
-from guard.activity import Activity
-from guard.audit.source import ACTIVITY_FILE
+from guard.activity import FILE_NAME, Activity
 from guard.transcript import Conversation, Entry, Reader, Source
 
 
@@ -21,4 +20,4 @@ def _read(source: Source) -> Iterator[Entry]:
                 yield Entry(chat, row, stored.model_copy(update=changes), memories=recalled)
 
 
-READER = Reader("guard", lambda source: (source.path / ACTIVITY_FILE).is_file(), _read)
+READER = Reader("guard", lambda source: (source.path / FILE_NAME).is_file(), _read)
