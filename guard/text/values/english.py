@@ -45,6 +45,7 @@ _UNIT = any_of(name for name in UNITS if name.isascii() or name[0] in "°℃").r
 _AT = r"(?:(?<=\bat )|(?<=\bby )|(?<=\buntil )|(?<=\btill )|(?<=\bbefore )|(?<=\bat around ))"
 # What may follow a number that counts nothing: "at six tomorrow", but not "at six weeks".
 _NO_NOUN = (
+    r"(?!\.\d| and a (?:half|quarter))"
     r"(?= ?(?:[^\w %-]|$)| (?:on|in|at|to|and|or|so|but|for|not|with|if|as|like|sharp|then|this"
     r"|next|every|each|instead|i|you|we|is|was|right|today|tonight|tomorrow|\w+days?)\b)"
 )
