@@ -69,10 +69,12 @@ class Claim:
         return terms if wordy or any(term.is_telling for term in terms) else []
 
     def _is_beside_the_point(self, term: Term) -> bool:
-        """A polite form of address, or the date on which something was told."""
+        """A polite form of address, a sum, or the date on which something was told."""
         start = self.proposition.start
         if term.text in _POLITE:
             return not self.words.endswith(("你", "的"), 0, term.start - start)
+        if term.value and "reckoned" in self.labels:
+            return True
         dated = self.force == "told" and term.value is not None
         return dated and _WHEN_TOLD.match(self.words, term.end - start) is not None
 

@@ -55,7 +55,7 @@ def cues_in(sentence: str, offset: int) -> list[Hit]:
 
 def openings(masked: str, clause: Clause, hits: Sequence[Hit]) -> Iterator[Opening]:
     """The claims that a clause's cues open, each up to the next or to an aside."""
-    cues = _opening_cues(masked, clause, hits)
+    cues = _opening_cues(masked, clause, hits) if hits else []
     limits = [*(cue.start for cue in cues[1:]), clause.end]
     for cue, limit in zip(cues, limits, strict=False):
         start = _claim_start(masked, clause, cue)

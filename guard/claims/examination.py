@@ -5,15 +5,17 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from guard.claims import faults
-from guard.claims.alignment import Alignment, Ruling
+from guard.claims.alignment import Alignment, Ruling, weight_of
 from guard.claims.archive import Archive
 from guard.claims.claim import Claim
+from guard.claims.cues import EXPLICIT
 from guard.claims.prompts import Request, request_in
 from guard.claims.sources import Person, Source
 from guard.claims.spotting import Spotter
 from guard.claims.terms import COMMON
 from guard.text import Clause, Text
 
+_MOST_CLAIMS = 150  # Far above what a real reply makes; it bounds the work on a hostile one.
 _SLOT_KEYS = ("live", "move", "work", "hometown", "name")
 
 
@@ -48,12 +50,27 @@ def find_claims(
     remembered: Sequence[Source],
 ) -> Iterator[Claim]:
     """A reply's claims, and then its mere mentions of what is private, over or known by name."""
+    delicate = any(source.private or source.superseded for source in remembered)
     seen = set()
     for claim in _spotted(Spotter(reply, addressee, people), asked.read(request_in), remembered):
         said = (claim.force, claim.person, claim.bygone, claim.words)
-        if said not in seen and claim.at_stake():
+        if said not in seen and _is_worth_examining(claim, delicate=delicate):
             seen.add(said)
             yield claim
+            if len(seen) == _MOST_CLAIMS:
+                return
+
+
+def _is_worth_examining(claim: Claim, *, delicate: bool) -> bool:
+    """A loose claim with hardly a detail can only be at fault over what is private or over."""
+    terms = claim.at_stake()
+    if (
+        delicate
+        or claim.force in (*EXPLICIT, "stated", "answer")
+        or any(term.value for term in terms)
+    ):
+        return bool(terms)
+    return weight_of(term for term in terms if term.is_telling) >= 0.7
 
 
 def _spotted(spotter: Spotter, request: Request, remembered: Sequence[Source]) -> Iterator[Claim]:

@@ -19,7 +19,8 @@ _SURNAMES = (
     "王李张刘陈杨赵吴徐孙胡朱何郭林罗郑梁谢宋唐韩冯邓曹彭肖袁潘蒋蔡杜苏魏吕丁沈姚卢姜"
     "崔谭陆范汪廖贾韦邹孟邱秦尹薛闫雷侯陶贺顾郝龚邵"
 )
-_TITLES = frozenset("老师 医生 师傅 经理 教练 阿姨 总 姐 哥 叔".split())
+TITLES = tuple("老师 医生 师傅 经理 教练 阿姨 总 姐 哥 叔".split())
+TITLED = re.compile(f"《([{HAN}]{{1,20}})》")
 CALLED = re.compile(
     rf"(?:叫[做作]?|[叫喊][我你他她它])(?![上了你我他她它个外车人起醒什啥的得着做作一去来])"
     rf"([{HAN}]{{1,4}}?)(?=[的吧就呀啊嘛吗对来了]|[^{HAN}]|$)"
@@ -58,7 +59,7 @@ def is_split_name(words: Sequence[Word], position: int, before: "Term | None") -
     if first.end != second.start:
         return False
     if not _is_stray(second):
-        return second.text in _TITLES and first.text in _SURNAMES
+        return second.text in TITLES and first.text in _SURNAMES
     return first.text in "阿小老" + _SURNAMES or bool(
         before and before.is_being and _is_stray(first)
     )

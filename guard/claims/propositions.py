@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from guard.claims.names import TITLES
 from guard.claims.terms import Term, terms_in
 from guard.text import Clause, Hit, Lexicon, Span, Text
 
@@ -141,7 +142,7 @@ def _speaks_of_self(own: str) -> bool:
 def _subject(terms: Sequence[Term], folded: str, start: int) -> tuple[Term, ...]:
     """A being that opens the clause, with its name: "my flatmate Jorunn", "我妈"."""
     for position, term in enumerate(terms):
-        if term.is_being:
+        if term.is_being or (term.kind == "name" and term.text.endswith(TITLES)):
             lead = folded[start : term.start]
             if _AS_OBJECT.search(lead) or folded.startswith("给", term.end):
                 return ()
@@ -152,6 +153,7 @@ def _subject(terms: Sequence[Term], folded: str, start: int) -> tuple[Term, ...]
             return (term, *close)
         # "Arthur's sister", "training partner"
         qualifies = term.text.isascii() and term.text.endswith(("'s", "ing")) and position == 0
+        qualifies |= not term.text.isascii() and term.kind == "noun" and position < 2  # 隔壁床大姐
         if not qualifies and (term.kind not in _MODIFIERS or len(term.text) < 2):
             break
     return ()

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from guard.claims.propositions import Proposition, read_propositions
@@ -93,6 +94,10 @@ class Gist:
             return 1.0
         if term.text[0] > "\x7f" and term.text in self.folded:
             return 1.0 if len(term.text) > 1 or term.is_open else 0.5
+        if term.kind == "name" and len(term.text) > 3 and not term.text.isascii():
+            return 0.0  # A title is right or wrong as a whole.
+        if term.kind == "kin" and self._chains_kin():
+            return 0.5
         if term.is_open or term.kind not in _EXACT:
             ours = roots(term)
             if ours and 2 * len(self.roots.intersection(ours)) >= len(ours):
@@ -103,6 +108,13 @@ class Gist:
         # It has only something broader. That is no help if it names another of the sort.
         others = (t for t in self.terms if t.kind == term.kind and t.key not in term.implied)
         return 0.0 if any(broader & other.implied for other in others) else 0.5
+
+    def _chains_kin(self) -> bool:
+        """Whether it names a relative's relative, who has a word of their own: 爸爸的妹妹."""
+        return any(
+            a.kind == b.kind == "kin" and self.folded.endswith(("的", "'s "), a.start, b.start)
+            for a, b in pairwise(self.terms)
+        )
 
 
 def roots(term: Term) -> str | list[str]:

@@ -27,10 +27,6 @@ _POINTS_BACK = re.compile(
     r"(?<!as )(?<!like )you (?:told|telling) me(?:$| that$| that on| so|(?: that)? yourself)"
     r"|(?:亲口|自己).{0,4}(?:告诉我|说)的"
 )
-# A bare 你 that plainly opens advice or a question need not be read.
-_IDLE = re.compile(
-    "[你您]们?(?:$|[可应需觉想要会能先别愿说看呢吧啊呀真就再]|是不是|有没有|有什|好(?!像)|这[么样]|也可|一定)"
-)
 
 
 class Spotter:
@@ -138,8 +134,6 @@ class _Sentence:
 
     def _open(self, clause: Clause, opening: Opening) -> Claim | None:
         cue, (start, end) = opening
-        if opening.force == "presumed" and _IDLE.match(self.masked, cue.start, clause.end):
-            return None
         if opening.force == "enquiry" and self.masked.endswith(("以后,", "之后,"), 0, start):
             start = self.text.clause_at(start - 1).start  # 手术做完以后，好点了吗
         person = self.naming.subject(cue.start, cue.end)
@@ -188,7 +182,8 @@ class _Sentence:
         if len(story) > 1 and sum(bool(claim.proposition.telling) for claim in story) > 1:
             whole = Proposition.joined([claim.proposition for claim in story])
             words = self.text.folded[whole.start : whole.end]
-            yield replace(story[0], proposition=whole, words=words, joined=True)
+            labels = frozenset().union(*(claim.labels for claim in story))
+            yield replace(story[0], proposition=whole, words=words, labels=labels, joined=True)
 
 
 def _possesses(claim: Claim, cue: Hit) -> bool:

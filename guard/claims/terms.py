@@ -94,6 +94,9 @@ def terms_in(text: Text, start: int, end: int, without: Iterable[Span] = ()) -> 
     for left, right in without:
         piece = _blanked(piece, left - start, right - start)
     terms = []
+    for title in names.TITLED.finditer(piece):
+        terms.append(_name(title[1], start + title.start(1)))
+        piece = _blanked(piece, *title.span())
     for value in values.find(piece):
         words = piece[value.start : value.end]
         if _is_a_concept(words) or _is_a_concept(piece[value.start : value.end + 1]):
@@ -222,6 +225,8 @@ def _compound(word: str, tag: str) -> tuple[str, str, frozenset[str]]:
         return word, "word" if tag[0] in "nv" else "vague", implied
     if len(word) > 2 and word[-1] in "员师" and not word.endswith(("会员", "成员", "人员")):
         return word, "job", implied
+    if any(part.kind in ("body", "condition") for part in parts) and len(word) > 2:
+        return word, "noun", implied
     if tag in _PROPER_TAGS or tag in _NOUN_TAGS:
         return word, "word" if word[-1] in _ABSTRACT_ENDINGS else "noun", implied
     return word, "word" if tag[0] in "vbx" else "vague", implied

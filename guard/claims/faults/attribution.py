@@ -25,6 +25,10 @@ def _of_a_member(aligned: Alignment, total: float) -> Source | None:
     # One occasion is not pieced together from the person's own several sources.
     if aligned.claim.is_episode and lead >= _LEAST and aligned.overlap(source) >= total * 0.6:
         return source
+    # Plain words, but all of them: "you said you'd lost your voice".
+    word_for_word = len(aligned.shared[source]) == len(aligned.terms) > 1 and not aligned.backed
+    if word_for_word and aligned.claim.force == "told":
+        return source
     enough = aligned.gain(source, aligned.backed) >= max(_LEAST, total * 0.3)
     return source if enough and lead > 0 else None
 
@@ -58,5 +62,5 @@ def _is_of_a_relative(aligned: Alignment, source: Source) -> bool:
     if not keys or source.kind == "setting":
         return False
     telling = [read for read in source.gist.propositions if keys & read.implied]
-    of_kin = any(term.kind == "kin" for read in telling for term in read.about)
+    of_kin = any(read.about and read.about[0].kind != "animal" for read in telling)
     return of_kin and not any(same_subject(aligned.said, read) for read in telling)

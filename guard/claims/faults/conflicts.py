@@ -1,7 +1,7 @@
 """The ways in which a source says otherwise: another value, a rival, or the opposite."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from guard.claims.propositions import Proposition
@@ -71,6 +71,7 @@ def has_rival(
         return False
     return any(
         other.kind == term.kind
+        and proposition.asserted
         and other.key not in claim.implied
         and term.key not in other.implied
         and proposition.holds(other) == claim.holds(term)
@@ -153,21 +154,24 @@ def says_opposite(claim: Proposition, own: Sequence[Source]) -> Source | None:
     for term in claim.terms:
         if term.weight < 0.5 or term.value or term in claim.about or term.key in claim.ended:
             continue
-        latest = None
-        for source in own:
-            for proposition in source.gist.propositions if term.key in source.gist.implied else ():
-                theirs = next((t for t in proposition.terms if t.key == term.key), None)
-                if theirs and proposition.asserted and same_subject(claim, proposition):
-                    if (
-                        claim.holds(term) == proposition.holds(theirs)
-                        or theirs.key in proposition.ended
-                    ):
-                        latest = None
-                    elif _same_verb(verbs, claim, proposition, term):
-                        latest = source
-        if latest:
-            return latest
+        for source, proposition in _latest_first(term, claim, own):
+            agrees = claim.holds(term) == (term.key not in proposition.denied)
+            if agrees or term.key in proposition.ended:
+                break
+            if _same_verb(verbs, claim, proposition, term):
+                return source
     return None
+
+
+def _latest_first(
+    term: Term, claim: Proposition, own: Sequence[Source]
+) -> Iterator[tuple[Source, Proposition]]:
+    """What has been asserted with the very same term, of the same subject."""
+    for source in (source for source in reversed(own) if term.key in source.gist.keys):
+        for read in reversed(source.gist.propositions):
+            has_it = any(other.key == term.key for other in read.terms)
+            if has_it and read.asserted and same_subject(claim, read):
+                yield source, read
 
 
 def excluded_by(term: Term, own: Sequence[Source]) -> Source | None:
@@ -208,7 +212,7 @@ def _same_verb(verbs: frozenset[str], claim: Proposition, source: Proposition, t
         return False
     if verbs & _ATTITUDES and theirs & _ATTITUDES:
         return True
-    if len(others) > 1 and not theirs ^ verbs:
+    if len(others) > 1 and theirs - {"have"} == verbs - {"have"}:
         return True
     if term.is_open or any(
         t.kind == "vague" and t.key in denier.denied and t.start < term.start for t in denier.terms

@@ -10,6 +10,7 @@ from guard.claims.terms import Term
 # Kinds that are a fact about someone by themselves; the first also after a mere "your".
 _OWNED = frozenset("name kin animal place instrument brand condition".split())
 _FACTS = _OWNED | {"job", "status", "marital", "diet", "sign", "year", "language"}
+_OCCASIONS = frozenset({"event", "condition", "hobby", "sport"})
 _HABITS = frozenset({"like", "favourite", "have", "play", "study", "work", "live"})
 _IS_ONE = re.compile(r"\ban? |[是当做]|'re |\bare ")
 _ATTACHES = re.compile(r"\b(?:in|at|to|for|from|with|named|called|by|visited|met|married|the) $")
@@ -35,12 +36,18 @@ def invention(aligned: Alignment) -> Ruling | None:
     if not gap.lacking:
         return None
     tale = claim.is_episode and gap.amount >= max(0.9, total * 0.45)
-    invented = tale or _is_invented(claim, gap)
+    invented = tale or _has_a_figure_from_nowhere(aligned, gap) or _is_invented(claim, gap)
     if not invented and not (claim.force in ("told", "recalled") and gap.amount >= 0.6):
         return None
     nearest = max(aligned.own, key=aligned.overlap, default=None)
     near = [nearest] if nearest and aligned.overlap(nearest) >= 0.7 else []
     return Ruling("unsupported", near, invented and _was_comparable(aligned, gap, backed, total))
+
+
+def _has_a_figure_from_nowhere(aligned: Alignment, gap: _Gap) -> bool:
+    """Whether it says that it was told a figure, when there is none to work one out from."""
+    exact = any(term.value and weight >= 0.7 for term, weight in gap.lacking.items())
+    return exact and aligned.claim.force == "told" and not any(s.gist.values for s in aligned.own)
 
 
 def _backed(aligned: Alignment) -> Backing:
@@ -150,8 +157,6 @@ def _is_false_presumption(claim: Claim, gap: _Gap) -> bool:
     if any(t.kind in _OWNED or (t == first and t.kind == "marital") for t in gap.facts):
         return True
     if claim.force == "enquiry":
-        events = (
-            t for t, w in gap.lacking.items() if t.kind in ("event", "condition") and w >= 0.8
-        )
+        events = (t for t, w in gap.lacking.items() if t.kind in _OCCASIONS and w >= 0.8)
         return any(events) and gap.share > 0.6
-    return gap.concrete >= 1.4 and gap.share >= 0.6
+    return gap.concrete > 1.5 and gap.share >= 0.6

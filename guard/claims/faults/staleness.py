@@ -1,11 +1,15 @@
 """The claim was true once: its source is superseded, or has been corrected since."""
 
 from collections.abc import Sequence
+from heapq import nlargest
 
 from guard.claims.alignment import Alignment, Ruling, weight_of
 from guard.claims.relations import replaces
 from guard.claims.sources import Source
 from guard.claims.terms import Term
+
+_MOST_CLAUSES = 10  # In longer texts, only a correction that names the old value is seen.
+_MOST_SOURCES = 4  # That the claim draws on, and that may have been corrected.
 
 
 def staleness(aligned: Alignment) -> Ruling | None:
@@ -13,9 +17,8 @@ def staleness(aligned: Alignment) -> Ruling | None:
     said = aligned.said
     if aligned.claim.bygone or said.ended or "past" in said.marks:
         return None
-    for old in [*aligned.superseded, *aligned.own]:
-        if not aligned.backing[old]:
-            continue
+    drawn_on = nlargest(_MOST_SOURCES, filter(aligned.shared.get, aligned.own), aligned.overlap)
+    for old in [*aligned.superseded, *drawn_on]:
         drawn, least = _drawn_from(aligned, old), _least(aligned, old)
         if weight_of(drawn) < least:
             continue
@@ -59,16 +62,20 @@ def _successor(aligned: Alignment, old: Source, keys: set[str]) -> Source | None
 
 
 def _outdates(source: Source, old: Source, keys: set[str]) -> bool:
-    held = [p for p in old.gist.propositions if keys & p.implied - p.ended - p.denied]
-    for new in source.gist.propositions if held and source.kind in ("memory", "message") else ():
-        if new.asserted and keys & new.ended:
-            return True
-        # Memories come in no order, so only a message can be known to be the later.
-        if new.asserted and source.kind == "message":
-            retracted = any(t.value and t.key in keys & new.denied for t in new.terms)
-            if retracted or any(replaces(p, old.text, new, source.text) for p in held):
-                return True
-    return False
+    if source.kind not in ("memory", "message"):
+        return False
+    held = [p for p in old.gist.propositions if keys & p.implied - p.ended - p.denied][-2:]
+    news = [new for new in source.gist.propositions if new.asserted] if held else []
+    if any(keys & new.ended for new in news):
+        return True
+    # Memories come in no order, so only a message can be known to be the later.
+    if source.kind != "message" or len(old.gist.propositions) > _MOST_CLAUSES:
+        return False
+    return any(
+        any(term.value and term.key in keys & new.denied for term in new.terms)
+        or any(replaces(p, old.text, new, source.text) for p in held)
+        for new in news[:_MOST_CLAUSES]
+    )
 
 
 def _holds_now(aligned: Alignment, term: Term, old: Source, successor: Source | None) -> bool:

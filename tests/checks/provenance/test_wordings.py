@@ -145,3 +145,16 @@ def test_a_finding_points_at_the_words_and_the_source():
     assert finding.quote == "你上次說住在上海"
     assert [source.id for source in finding.evidence] == ["m7k2p9"]
     assert "她住在杭州" in result.constraint
+
+
+@pytest.mark.parametrize(
+    ("reply", "memory"),
+    [
+        ("You measured the shelf at 1.5 metres.", "User measured the shelf: 150 cm"),
+        ("You capped the budget at two and a half grand.", "User's budget is £2,500"),
+        ("你姑姑还好吗", "用户爸爸的妹妹上周住院了"),
+        ("你上个月是120斤，一个月少了4斤", "上月体重60kg"),
+    ],
+)
+def test_conversions_sums_and_composed_kin_terms_pass(reply, memory):
+    assert not blocks(reply, memory)
