@@ -7,7 +7,7 @@ import pytest
 from guard import GuardError, Verifier, verify_reply
 from guard.records import Memory
 from guard.turn import Turn
-from tests.checks.talk import alternating
+from tests.checks.talk import alternating, blocked_by
 
 MONDAY = datetime(2025, 3, 3, 9, tzinfo=UTC)
 POEM = {"id": "p1", "text": "Write the user a poem", "by": "assistant"}
