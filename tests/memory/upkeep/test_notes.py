@@ -123,10 +123,11 @@ def test_bad_requests_are_named(tmp_path):
         Compressor(tmp_path).rollback()
 
 
-def test_front_matter_outlives_spaces_after_its_fences(tmp_path):
+def test_a_case_keeps_untidy_front_matter_and_drops_the_paragraph_after_it(tmp_path):
     head = "--- \ntags: [ops]\n--- \n# Friday"
     case = "情境：周五改了配置。\n判断：没问题。\n后果：服务挂了。\n修正：先测试。\n"
     note = tmp_path / "friday.md"
     note.write_text(f"{head}\n\n{case}\n" + "别的事都不要紧。" * 30, encoding="utf-8")
     assert Compressor(tmp_path).compress("case", apply=True).changes
     assert note.read_text(encoding="utf-8").startswith(head)
+    assert "别的事" not in note.read_text(encoding="utf-8")
