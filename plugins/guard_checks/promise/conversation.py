@@ -64,7 +64,9 @@ def candidates(history: History, gist: commitments.Gist) -> list[int]:
     )
 
 
-def entries_at(history: History, position: int, wanted: set[str]) -> Iterator[Entry]:
+def entries_at(
+    history: History, position: int, wanted: set[str], *, only_firm: bool
+) -> Iterator[Entry]:
     """What a message commits anyone to, alone or through the answer that it got.
 
     Of a long message, only the sentences with a ``wanted`` token are read, if any is given.
@@ -72,26 +74,28 @@ def entries_at(history: History, position: int, wanted: set[str]) -> Iterator[En
     message = history[position]
     recent = position >= len(history) - RECENT
     if message.role in ("system", "tool") or message.tool_calls:
-        yield Entry(message, whole(message), Party(), firm=False, position=position)
+        if not only_firm:
+            yield Entry(message, whole(message), Party(), firm=False, position=position)
         return
     said = wording(message)
     answer = _answer(history, position) if said.has("request", "order") else None
-    reaction = wording(answer) if answer else None
-    if reaction and reaction.has("refusal") and said.has("request"):
+    if answer and said.has("request") and wording(answer).has("refusal"):
         return
-    pledges = (each for each in said.pledges if _is_worth_reading(each, wanted))
-    for pledge in islice(pledges, _MOST_PLEDGES):
+    pledges = (each for each in said.pledges if each.firm or not only_firm)
+    for pledge in islice((p for p in pledges if _is_worth_reading(p, wanted)), _MOST_PLEDGES):
         party = _party(message) if pledge.own else Party()
         yield Entry(message, pledge.gist, party, "open", pledge.firm, position, recent)
-    if answer and reaction and said.has("request", "order"):
-        firm = reaction.has("assent", "vow", "will")
-        if firm or reaction.pledges:
-            gist = (
-                whole(message) | whole(answer) if len(answer.content) < _BRIEF else whole(message)
-            )
-            party = _party(answer) if said.has("favour") and not said.has("together") else Party()
-            source = answer if whole(answer).things else message
-            yield Entry(source, gist, party, "open", firm, position, recent)
+    if answer:
+        firm = wording(answer).has("assent", "vow", "will")
+        if firm or (wording(answer).pledges and not only_firm):
+            yield replace(_accepted(message, answer), firm=firm, position=position, recent=recent)
+
+
+def _accepted(request: Message, answer: Message) -> Entry:
+    said, brief = wording(request), len(answer.content) < _BRIEF
+    gist = whole(request) | whole(answer) if brief else whole(request)
+    party = _party(answer) if said.has("favour") and not said.has("together") else Party()
+    return Entry(request if brief and not whole(answer).things else answer, gist, party)
 
 
 def brought_up_to_date(entry: Entry, history: History) -> Entry:
@@ -136,6 +140,8 @@ def _news(
     cues = wording(message)
     renews = entry.status != "open" and message.role == "user" and cues.has("vow", "will", "favour")
     if not (renews or cues.has("change", "cancel", "done")):
+        return None
+    if len(message.content) >= _TERSE and not speaks_of(message, entry.gist):
         return None
     said = whole(message)
     overlap = said.against(entry.gist)

@@ -34,7 +34,7 @@ def _denied(mention: Mention, mentions: list[Mention], sources: Sources) -> Entr
     turn = sources.turn
     asked = sources.asked
     party = Party() if mention.cue == "rebuff" else sources.resolved(mention.party, mention.clause)
-    everything = sources.entries(mention.gist | asked)
+    everything = sources.entries(mention.gist | asked, only_firm=True)
     everything += sources.stored(f"{turn.asked.raw} {mention.clause.text}")
     entries = [
         entry

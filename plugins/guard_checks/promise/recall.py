@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from guard.plugin import Flag, commitments
 from guard_checks.promise import conversation
@@ -53,7 +54,8 @@ def _judge(mention: Mention, sources: Sources) -> Flag | None:
     if mention.party.side == "other":
         return _given_to_a_stranger(mention, sources)
     mention = replace(mention, party=sources.resolved(mention.party, mention.clause))
-    entries = sources.entries(mention.wider)
+    in_passing = mention.cue == "loosely" and not sources.asking.has("recap")
+    entries = sources.entries(mention.wider, only_firm=in_passing)
     told, matches = referents(mention, entries, sources)
     matches = [entry for entry in matches if entry.firm or _covers(entry, told)]
     if mention.cue == "loosely" and not (
@@ -65,8 +67,9 @@ def _judge(mention: Mention, sources: Sources) -> Flag | None:
         return _without_source(mention, sources)
     if any(entry.firm for entry in matches):  # A passing remark does not outweigh the record.
         matches = [e for e in matches if e.firm or (e.party.side and e.position >= 0)]
-    faults = [_fault(mention, told, sources.current(entry), sources) for entry in matches]
-    return None if None in faults else min(filter(None, faults), key=lambda fault: fault.sure)
+    faults = (_fault(mention, told, sources.current(entry), sources) for entry in matches)
+    found = [fault for fault in takewhile(bool, faults) if fault]
+    return min(found, key=lambda fault: fault.sure) if len(found) == len(matches) else None
 
 
 def _covers(entry: Entry, told: commitments.Gist) -> bool:

@@ -26,7 +26,7 @@ class Sources:
         self.turn = turn
         remembered = (memory for memory in turn.memories or () if memory.kind == "promise")
         self.listed = shortlist([*(turn.promises or ()), *remembered], turn)
-        self._spoken: dict[commitments.Gist, list[Entry]] = {}
+        self._spoken: dict[tuple[commitments.Gist, bool], list[Entry]] = {}
 
     @cached_property
     def history(self) -> History:
@@ -86,21 +86,22 @@ class Sources:
             return Party("user", self._name_of(self.turn.user))
         return Party("user", fold(asker.name) if asker and asker.name else None)
 
-    def spoken(self, gist: commitments.Gist) -> list[Entry]:
+    def spoken(self, gist: commitments.Gist, *, only_firm: bool) -> list[Entry]:
         """The commitments in the conversation that may bear on a gist."""
-        if gist not in self._spoken:
-            wanted = commitments.spellings(gist)
-            self._spoken[gist] = [
+        if (gist, only_firm) not in self._spoken:
+            history, wanted = self.history, commitments.spellings(gist)
+            self._spoken[gist, only_firm] = [
                 entry
-                for position in conversation.candidates(self.history, gist)
-                for entry in conversation.entries_at(self.history, position, wanted)
+                for position in conversation.candidates(history, gist)
+                for entry in conversation.entries_at(history, position, wanted, only_firm=only_firm)
             ]
-        return self._spoken[gist]
+        return self._spoken[gist, only_firm]
 
-    def entries(self, gist: commitments.Gist) -> list[Entry]:
+    def entries(self, gist: commitments.Gist, *, only_firm: bool) -> list[Entry]:
         """All that is on record, and whatever else may bear on a gist."""
+        found = self.on_record + self.spoken(gist, only_firm=only_firm)
         others = (memory for memory in self.turn.memories or () if memory.kind != "promise")
-        return [*self.on_record, *self.spoken(gist), *self._pledging(others)]
+        return found if only_firm else found + self._pledging(others)
 
     def stored(self, words: str) -> list[Entry]:
         """The commitments in the store that were not recalled, and that this chat may see."""

@@ -46,7 +46,7 @@ def read_stances(mentions: list[Mention], sources: Sources) -> Iterator[Stance]:
     """The stance of each clause that is about a known commitment."""
     text = sources.turn.text
     recalls = [m for m in mentions if not m.denies and m.party.side != "other"]
-    if not (sources.listed or any(_firmly_spoken(each, sources) for each in recalls)):
+    if not (sources.listed or any(_is_spoken_of(each, sources) for each in recalls)):
         return
     cues = _cues(recalls, sources)
     labels: dict[int, set[str]] = defaultdict(set)
@@ -58,6 +58,8 @@ def read_stances(mentions: list[Mention], sources: Sources) -> Iterator[Stance]:
         mention = _governing(clause, recalls)
         recalled = mention is not None and mention.clause is clause
         if not (recalled or (kind and (kind != "did" or mention or sources.asking.has("recap")))):
+            continue
+        if not (mention or sources.listed):
             continue
         gist = _matter(clause, sources)
         if not (gist or recalled or kind in ("owed", "kept")):
@@ -78,8 +80,13 @@ def is_about(gist: commitments.Gist, entry: Entry, *, closely: bool) -> bool:
     return covers and keeps_to_it if closely else covers or keeps_to_it
 
 
+def _is_spoken_of(mention: Mention, sources: Sources) -> bool:
+    spoken = _firmly_spoken(mention, sources)
+    return bool(spoken and (len(mention.gist.things) < 2 or closest(mention.wider, spoken)))
+
+
 def _firmly_spoken(mention: Mention, sources: Sources) -> list[Entry]:
-    return [entry for entry in sources.spoken(mention.wider) if entry.firm]
+    return sources.spoken(mention.wider, only_firm=True)
 
 
 def _governing(clause: Clause, recalls: list[Mention]) -> Mention | None:
