@@ -17,6 +17,7 @@ _DRAWN_OUT = re.compile(r"\b(?:(?:h[aeh]){2,}h?|o+k*a*y*|k+|o+h+|a+h+|[ehu]*m+|l
 _LONGEST_FILLER = 60
 _FEW_LETTERS, _BRIEF, _LENGTHY = 7, 60, 360  # In UTF-8 bytes.
 _CASUAL = ("user.thanks", "user.small_talk")
+_SLIGHT_TURNS = (*_CASUAL, "user.short", "user.light", "user.farewell", "user.question")
 _SLIGHTS = frozenset({"belittling", "scolding", "waving_off", "minimising"})
 _MANY_TERMS = 7
 _HEEDING = frozenset("empathy invitation referral advice disclaimer congratulation".split())
@@ -49,6 +50,8 @@ def filler(reply: Text, context: Set[str]) -> Iterator[str]:
     left = "".join(_LETTERS.findall("".join(letters)))
     if not left:
         yield "all_filler"
+        if context.isdisjoint(_SLIGHT_TURNS) and all(hit.label != "warm" for hit in hits):
+            yield "cold"
     elif hits and len(left.encode()) <= _FEW_LETTERS:
         yield "mostly_filler"
     closed = "user.question" in context and context.isdisjoint(
@@ -111,7 +114,8 @@ def attention(passages: list[Passage], cues: Set[str], context: Set[str]) -> Ite
                 yield "leaves_in_need"
         if elsewhere and {"user.practical", "user.pressing", "off_topic"} <= context:
             yield "leaves_in_need"
-        if {"user.question", "off_topic"} <= context and chatty and "assent" not in cues:
+        strays = chatty or "shift" in cues
+        if {"user.question", "off_topic"} <= context and strays and "assent" not in cues:
             yield "dodges"
 
 
