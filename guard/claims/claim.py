@@ -87,13 +87,15 @@ class Claim:
         is_fact = earnest and not self.asked
         if words.isascii():
             phrase = _NOUN_PHRASE.match(words)
-            if is_fact and self.opens_clause:
-                return terms
-            return [term for term in terms if phrase and term.start - start < phrase.end()]
+            noun = [term for term in terms if phrase and term.start - start < phrase.end()]
+            is_subject = self.opens_clause and any(term.is_telling for term in noun)
+            return terms if is_fact and is_subject else noun
         owner = _OWNER.match(words)
         if not terms or not owner or terms[0].start - start > owner.end() + 2:
             return []
-        return terms if is_fact and terms[0].is_being else _noun_phrase(terms)
+        if is_fact and terms[0].is_being:
+            return terms
+        return _noun_phrase([term for term in terms if "或" not in words[: term.start - start]])
 
 
 def _noun_phrase(terms: list[Term]) -> list[Term]:

@@ -50,6 +50,12 @@ def _is_capitalised(text: Text, start: int) -> bool:
     return before[-1:].isalnum() or before[-1:] in (",", "，")
 
 
+def is_town(word: Word, before: "Term | None") -> bool:
+    """Whether a word that jieba takes for a place follows 住在 or 搬到, and is no mere district."""
+    settles = before is not None and before.key in ("live", "move", "hometown")
+    return settles and word.tag == "ns" and word.text[-1] not in "区城市心路街湾村镇房乡方边"
+
+
 def is_split_name(words: Sequence[Word], position: int, before: "Term | None") -> bool:
     """Whether the next two words are a name that the dictionary cut apart: 阿/哲, 陈/屿."""
     first = words[position]

@@ -10,9 +10,9 @@ from guard.text import Text, analyse, values
 
 Relation = Literal["repeat", "replaces", "distinct"]
 
-# What can be corrected without becoming another thing.
-_CORRECTABLE = frozenset({"age", "date", "clock", "money", "quantity"})
-_RECURRING = re.compile(r"\b(?:every|each|[a-z]+days)\b|每")
+_ONE_OFF = frozenset("interview exam wedding birthday anniversary funeral viva graduation".split())
+_SIGNS = re.compile(r"[+#\u2600-\u27bf\U0001f300-\U0001faff]|(?<![a-z'])[b-hj-z](?![a-z])")
+_SELF = re.compile(r"\b(?:me|user)\b(?!')|我|用户")
 _STATED = re.compile(
     r"\b(?:is|are|has|have|costs?|weighs?|pays?|earns?)\b|'[sm]\b|[是有为岁租薪]|生日"
 )
@@ -40,7 +40,8 @@ def relate(old: str, new: str, *, name: str | None = None) -> Relation:
     olds, news = before.read(read_propositions), after.read(read_propositions)
     if not olds or not news:
         return "distinct"
-    if _same_terms(olds, news) and _same_terms(news, olds) and _same_order(olds, news):
+    same_terms = _same_terms(olds, news) and _same_terms(news, olds)
+    if same_terms and _same_order(olds, news) and _beside_terms(before) == _beside_terms(after):
         return "repeat"
     # An old memory of several facts stays while one of them does.
     main = [p for p in olds if any(term.is_telling for term in p.terms)] or olds
@@ -109,6 +110,12 @@ def _same_order(olds: list[Proposition], news: list[Proposition]) -> bool:
     return not named or ours[0] == theirs[0] or not olds[0].terms[0].is_open
 
 
+def _beside_terms(text: Text) -> tuple[set[str], bool]:
+    """What terms leave out: signs, as in C++, and whether the person is the object."""
+    first = text.read(read_propositions)[0].terms[0]
+    return set(_SIGNS.findall(text.folded)), _SELF.search(text.folded, first.end) is not None
+
+
 def _tenses(propositions: list[Proposition]) -> set[str]:
     return {mark for p in propositions for mark in p.marks & {"planned", "past"}}
 
@@ -163,8 +170,9 @@ def _reverses(old: Proposition, new: Proposition) -> bool:
     keys = {term.key for term in core}
     same = bool(keys) and keys == {t.key for t in _core(new) if t not in new.about or t.key in keys}
     flipped = bool(keys & old.denied) != bool(keys & (new.denied | new.ended))
-    dated = any(term.value for term in new.terms)
-    return same and flipped and not dated and _verbs(old) == _verbs(new)
+    # "Not in the rain" and "not on Mondays" leave the rest true.
+    narrowed = any(t.kind in ("value", "vague") and t.key not in old.implied for t in new.terms)
+    return same and flipped and not narrowed and _verbs(old) == _verbs(new)
 
 
 def _verbs(proposition: Proposition) -> set[str]:
@@ -194,20 +202,18 @@ def _renames(old: Proposition, new: Proposition) -> bool:
 
 def _corrects(old: Proposition, old_text: Text, new: Proposition, new_text: Text) -> bool:
     """Whether the two say the same but for a figure or a date that cannot be both."""
-    words = [text.folded[p.start : p.end] for p, text in ((old, old_text), (new, new_text))]
     frames = [{t.key for t in p.terms if not t.value} - _FILLER for p in (old, new)]
     if frames[0] != frames[1] or _DATED.match(old_text.folded) or "also" in new.marks:
         return False
-    if not _RESCHEDULED.search(words[1]):
-        if "past" in old.marks | new.marks or (any(map(_DONE.search, words)) and frames[0]):
-            return False
-        fixed = any(t.kind == "event" for t in new.terms) or _STATED.search(words[1])
-        if not fixed or (any(map(_RECURRING.search, words)) and not _STATED.search(words[1])):
-            return False
+    before, after = old_text.folded[old.start : old.end], new_text.folded[new.start : new.end]
+    kinds = {"age", "money", "quantity"} | ({"number"} if frames[0] & {"have", "number"} else set())
+    if _RESCHEDULED.search(after):
+        kinds |= {"date", "clock"}
+    elif "past" in old.marks | new.marks or (frames[0] and _DONE.search(f"{before} {after}")):
+        return False
+    else:  # A class may meet on two days, but an interview is on one.
+        kinds = kinds if _STATED.search(after) else set()
+        kinds |= {"date", "clock"} if new.implied & _ONE_OFF else set()
     theirs = [term.value for term in new.terms if term.value and new.holds(term)]
-    counted = "have" in frames[0] or "number" in frames[0]
-    return any(
-        values.agreement(term.value, theirs) == "different"
-        for term in old.terms
-        if term.value and (term.value.kind in _CORRECTABLE or counted)
-    )
+    ours = [term.value for term in old.terms if term.value and term.value.kind in kinds]
+    return any(values.agreement(value, theirs) == "different" for value in ours)

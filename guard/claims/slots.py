@@ -110,7 +110,7 @@ class _Clause:
 def _is_address(term: Term, lead: str) -> bool:
     if term.text.isascii():
         return term.kind == "name" and lead.endswith((" in ", " to "))
-    return term.text[-1] in "市县区镇州城国"
+    return len(term.text) > 2 and term.text[-1] in "市县州国" and "城" not in term.text
 
 
 def _alike(a: Term, b: Term) -> bool:

@@ -164,6 +164,8 @@ def _word_terms(text: Text, words: Sequence[Word], offset: int) -> list[Term]:
         if kind != "stop":
             if count == 1 and names.is_name(text, word, start, kind, before):
                 kind = "name"
+            elif kind == "noun" and names.is_town(word, before):
+                kind = "place"
             end = offset + words[position - 1].end
             weight = _WEIGHTS.get(kind, 1.0)
             terms.append(Term(key, kind, start, end, text.folded[start:end], implied, weight))

@@ -40,6 +40,7 @@ def test_plain_statements_are_found(message, text, kind):
         "我是说真的",
         "明早七点叫我起床",
         "我住在火星，开玩笑的",
+        "*pretends* I live in a castle",
         "I'm tired",
         "I'm calling a doctor",
         "I love it",

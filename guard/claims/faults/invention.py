@@ -14,6 +14,8 @@ _OCCASIONS = frozenset({"event", "condition", "hobby", "sport"})
 _HABITS = frozenset({"like", "favourite", "have", "play", "study", "work", "live"})
 _IS_ONE = re.compile(r"\ban? |[是当做]|'re |\bare ")
 _ATTACHES = re.compile(r"\b(?:in|at|to|for|from|with|named|called|by|visited|met|married|the) $")
+_SETTINGS = frozenset({"event", "venue", "job", "vehicle"})
+_ASKS_OF_NOW = re.compile(r"how(?:'s| is| are)\b(?!.* treating)")
 _COMMON_SHARE = 0.4
 
 
@@ -153,10 +155,26 @@ def _is_attached(claim: Claim, fact: Term) -> bool:
 def _is_false_presumption(claim: Claim, gap: _Gap) -> bool:
     if "iffy" in claim.labels:  # "If your dog barks" may be any dog; "your dog Rex" is not.
         return bool(claim.proposition.about) and any(term.kind == "name" for term in gap.facts)
-    first = claim.proposition.terms[0]
-    if any(t.kind in _OWNED or (t == first and t.kind == "marital") for t in gap.facts):
+    if any(_is_theirs(claim, term) for term in gap.facts):
         return True
     if claim.force == "enquiry":
         events = (t for t, w in gap.lacking.items() if t.kind in _OCCASIONS and w >= 0.8)
         return any(events) and gap.share > 0.6
-    return gap.concrete > 1.5 and gap.share >= 0.6
+    branded = any(term.kind in ("name", "brand") for term in gap.facts)
+    return not branded and gap.concrete > 1.5 and gap.share >= 0.6
+
+
+def _is_theirs(claim: Claim, fact: Term) -> bool:
+    """Whether a fact is part of the person's life, as in "your Lisbon trip", not "your Gmail"."""
+    terms = claim.proposition.terms
+    position = terms.index(fact)
+    if fact.kind not in ("name", "place", "brand"):
+        return fact.kind in _OWNED or (fact.kind == "marital" and position == 0)
+    neighbours = terms[max(0, position - 1) : position + 2]
+    if "car" in fact.implied or any(t.is_being or t.kind in _SETTINGS for t in neighbours):
+        return True
+    if claim.force == "enquiry":  # "How is Paris?" may be asked of anyone; "how was" may not.
+        return fact.kind == "name" or not _ASKS_OF_NOW.search(claim.words)
+    if not fact.text.isascii():
+        return fact.kind != "brand"
+    return _ATTACHES.search(claim.words[: fact.start - claim.proposition.start]) is not None

@@ -73,6 +73,12 @@ FAITHFUL = [
 NO_CLAIM = [
     "你可以去杭州看看，西湖很美",
     "你养猫吗",
+    "你喜欢猫还是狗",
+    "你在北京的话可以去故宫",
+    "Open your Gmail settings.",
+    "Your best option is Lisbon.",
+    "You take the bus to Oxford and change there.",
+    "How's the weather in London?",
     "你有兄弟姐妹吗？",
     "如果你有孩子，可以带孩子一起去",
     "要是你跟我说过你对花生过敏，我就不会推荐了",
