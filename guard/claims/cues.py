@@ -18,7 +18,8 @@ _MOST_CUES = 12  # In one clause.
 _GRACE = 12  # What was told may be a plan or a wish, so its first letters hold no aside.
 # Every cue has one of these, so a sentence without them is not worth scanning.
 _PERSONAL = re.compile(
-    r"you|qq|\?|\b(?:we|our|re[mc]|forg|my |with|hope|say h|give |coming f|good l|how|m[ou]m|dad|gran|nan)"
+    r"you|qq|\?|\b(?:we|our|re[mc]|forg|my |with|hope|"
+    r"say h|give |coming f|good l|how|m[ou]m|dad|gran|nan)"
     r"|[你您咱记忘印爸妈爷奶姥哥姐弟妹宝舅姑]|外[公婆]|[替帮]我|儿子|女儿|老伴|我们|上[次回]|那次"
     r"|[样何吗没不吧么了啦]\W*(?:$|,)"
 )
