@@ -8,6 +8,7 @@ _FOLDER = Path(__file__).parent
 
 CUES = Lexicon(_FOLDER / "cues")
 FRAMING = Lexicon(_FOLDER / "framing")
+PARTIES = Lexicon(_FOLDER / "parties")
 STATUS = Lexicon(_FOLDER / "status")
 DEEDS = Lexicon(_FOLDER / "deeds")
 REPORTING = Lexicon(_FOLDER / "reporting")

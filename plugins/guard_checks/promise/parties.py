@@ -4,41 +4,24 @@ import re
 from collections.abc import Collection
 from typing import Literal, NamedTuple
 
-from guard_checks.promise.lexicons import FRAMING
+from guard_checks.promise.lexicons import PARTIES
 
 Side = Literal["assistant", "user", "both", "other"]
 
+_NEAR = 80
 _SIDES: dict[str, Side] = {
     **dict.fromkeys(("i", "my", "我", "本机"), "assistant"),
     **dict.fromkeys(("you", "u", "your", "你", "您"), "user"),
     **dict.fromkeys(("we", "our", "us", "you and i", "you and me"), "both"),
 }
 
-_ADVERBS = (
-    "did|do|have|had|has|ve|d|re|m|s|are|am|is|already|also|both|all|once|just|[a-z]{4,}ly|even"
-    "|pinky|pinkie|still|never|not|didn|t|ever|yourself|myself|only|the one|who|were|was|haven|don"
-)
-_EN_SUBJECT = re.compile(rf"\b(you and i|you and me|\w+)(?:[ ']+(?:{_ADVERBS})\b)*[ '-]*$")
 _EN_INSIDE = re.compile(
     r"(?:.*\b(?:did|believe|think|recall|remember|like|as|\w+thing|that) )?(i|we|you|my|your|our)\b"
 )
 _EN_DOER = re.compile(
     r"(?: \w+)?(?: that| was| is)*[,:]? (i|you)(?:'d|'ll| would| will| were| was)\b"
 )
-_EN_NOBODY = frozenset(
-    """as like and but so though the a that because since yes no nope there here it this what was
-    then""".split()
-)
-_EN_THIRD = re.compile(
-    r"\b(?:(?:the|your|my|his|her|their|an?) (?:\w+ )?\w+|s?he|they|people|\w+one)$"
-)
 
-_ZH_BOTH = re.compile("咱|我们|我俩|[我你][和跟][我你](?=俩|一起|之间)")
-_ZH_NO_SUBJECT = re.compile(
-    "(?:[跟和对向给同与帮陪]|提醒|告诉)(?:[我你您他她]们?|大家)|我(?:记得|看|想)"
-    "|[你您](?:看|忘了|记得)"
-)
-_ZH_STRANGER = re.compile(r"(?<![可不就还但于算])是(?!之前|上次|早就|已经|亲口|自己)(\w{2,3})$")
 _ZH_DOER = re.compile("[的了过]*[是由,]*(?:[今明后][天晚早]|周.)?[是由]?([我你您])(?![们俩的])")
 _ZH_INSIDE = re.compile("([我你您])[^我你您]*(?:答应|承诺|保证|欠)")
 _ZH_TO_WHOM = re.compile("(?:答应|承诺|保证)[过了]?[^,]{0,3}?([我你您])|[跟对向]([我你您])")
@@ -77,22 +60,23 @@ def _english(before: str, cue: str, names: Collection[str]) -> Party:
         return Party(_SIDES[inside[1]])
     if cue.startswith(("the ", "that ")):
         return Party("both" if re.search(r"\b(?:we|you|i)\b", cue) else None)
-    subject = _EN_SUBJECT.search(before, max(0, len(before) - 80))
-    if subject is None or subject[1] in _EN_NOBODY:
+    before = before[-_NEAR:]
+    subject = _first("last_subject", before)
+    if subject is None or subject[1] in PARTIES.classes("en")["nobody"]:
         return Party()
     if subject[1] in _SIDES:
         return Party(_SIDES[subject[1]])
     lead = before[: subject.end(1)]
     if named := [name for name in named_in(lead, names) if lead.endswith(name)]:
         return Party("user", max(named, key=len))
-    return Party("other", None if _EN_THIRD.search(lead[-60:]) else subject[1])
+    return Party("other", None if _first("third_person", lead) else subject[1])
 
 
 def _chinese(before: str, cue: str, after: str, names: Collection[str], *, mutual: bool) -> Party:
-    if _ZH_BOTH.search(before + cue):
+    if _first("both", before + cue):
         return Party("both")
-    lead = _ZH_NO_SUBJECT.sub("", before) + (cue[0] if cue[0] in _SIDES else "")
-    subjects = [hit for hit in FRAMING.scan(lead) if hit.label == "subject"]
+    lead = _without_bystanders(before) + (cue[0] if cue[0] in _SIDES else "")
+    subjects = [hit for hit in PARTIES.scan(lead) if hit.label == "subject"]
     named = named_in(lead, names)
     if named and (not subjects or lead.rfind(named[-1]) + len(named[-1]) >= subjects[-1].end):
         return Party("user", named[-1])
@@ -101,7 +85,7 @@ def _chinese(before: str, cue: str, after: str, names: Collection[str], *, mutua
         return Party(
             "both" if side != "other" and mutual and re.search("[跟和][我你您]", before) else side
         )
-    if stranger := _ZH_STRANGER.search(lead):
+    if stranger := _first("stranger", lead):
         return Party("other", stranger[1])
     if inside := _ZH_INSIDE.search(cue):
         return Party(_SIDES[inside[1]])
@@ -109,3 +93,14 @@ def _chinese(before: str, cue: str, after: str, names: Collection[str], *, mutua
     if not mutual and (whom := _ZH_TO_WHOM.search(before[-4:] + cue + after[:4])):
         return Party("user" if "我" in whom.groups() else "assistant")
     return Party("user" if "自己" in before else None)
+
+
+def _without_bystanders(words: str) -> str:
+    for hit in reversed(PARTIES.scan(words)):
+        if hit.label == "bystander":
+            words = words[: hit.start] + words[hit.end :]
+    return words
+
+
+def _first(label: str, words: str) -> re.Match[str] | None:
+    return next((hit.match for hit in PARTIES.scan(words) if hit.label == label), None)
