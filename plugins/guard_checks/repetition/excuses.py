@@ -60,7 +60,7 @@ def is_asked_again(turn: Turn, earlier: Message) -> bool:
     if len(first & second) >= 0.65 * max(1, min(len(first), len(second))):
         return True
     wanted = cues_in(now) & _ASKING_FOR
-    has_figure = wanted & {"when", "amount"} and _FIGURE.search(turn.text.own)
+    has_figure = wanted & {"when", "amount"} and _FIGURE.search(LIST_ITEM.sub("", turn.text.own))
     return bool(has_figure or wanted & cues_in(then))
 
 
@@ -71,11 +71,14 @@ def brings_news(turn: Turn, earlier: Text) -> bool:
         return True
     if size(now.content) <= _LONGEST_FRAGMENT and _negates(turn.text) != _negates(earlier):
         return True
-    figures, old_figures = (set(NUMBER.findall(text.prose)) for text in (turn.text, earlier))
+    figures, old_figures = (_figures(text) for text in (turn.text, earlier))
     if figures - old_figures and old_figures:
         return True
     new = now.vocabulary - then.vocabulary
     lines, old_lines = (text.prose.split("\n") for text in (turn.text, earlier))
+    label, colon, _ = turn.text.prose.rpartition(":")
+    if new and colon and earlier.prose.startswith(label) and size(now.line) <= _LONGEST_FRAGMENT:
+        return True  # "Next word: ..."
     if new and len(lines) > 2 and 2 * len(set(lines) & set(old_lines)) >= len(lines):
         return True
     taken_up = new & turn.asked.read(Print).vocabulary
@@ -95,6 +98,10 @@ def _has_new_part(reply: Print, earlier: Print) -> bool:
     words = {phrase: content_of(phrase) for _, phrase in reply.phrases}
     new = [phrase for phrase, said in words.items() if said and earlier.vocabulary.isdisjoint(said)]
     return sum(map(len, new)) >= 0.3 * len(reply.line)
+
+
+def _figures(text: Text) -> set[str]:
+    return set(NUMBER.findall(LIST_ITEM.sub("", text.prose)))
 
 
 def _negates(text: Text) -> bool:

@@ -18,7 +18,8 @@ _MARKUP = re.compile(
     | <\|[^<>\n]{{1,40}}\|> | </s> | <</?sys>> | \[/?(?:inst|tool_calls)\] | <function=
     | \{{\s?"(?:name|tool|action)":\s?"[\w.-]{{1,60}}",\s*"(?:arguments|parameters|action_input)"
     | \{{\s?"tool_calls": | ^action[ ]input: | \[object[ ]object\]
-    | \{{\{{\s?[\w.]{{1,40}}\s?\}}\}} | \$\{{\w{{1,40}}\}} | %\(\w{{1,40}}\)s | \{{(?:{_NAMES})\}}
+    | \{{\{{\s?[\w.]{{1,40}}\s?\}}\}} | \$\{{[\w.]{{1,40}}\}}
+    | %\(\w{{1,40}}\)s | \{{(?:{_NAMES})\}}
     | (?P<blank> \[(?: (?:user|your|insert)[a-z_' ]{{0,20}}name | insert[ ][a-z ]{{1,30}}
         | 用户(?:名|昵称|姓名) | 对方的?名字 | (?:此处|在此)(?:插入|填入|填写)[^\]]{{0,12}} )\] )
     """,
@@ -61,7 +62,8 @@ def find_error(turn: Turn) -> Flag | None:
     if not as_json and not failure:
         return None
     # Someone who asks about an error gets it named and explained, in words of the reply's own.
-    if turn.commissioned or (asked_about(turn, "about_errors") and not as_json):
+    brought_up = asked_about(turn, "about_errors") or opening.text[:12] in turn.asked.folded
+    if not as_json and (brought_up or turn.commissioned):
         return None
     return Flag("scaffolding/error", text.span(opening.start, text.sentences[-1].end))
 

@@ -10,8 +10,10 @@ _SPEAKER_LINE = re.compile(
     r"(?:[\]】>]?(?: ?\([^()\n]{1,24}\))? ?:|>)\s?(?P<words>\S.*)",
     re.MULTILINE,
 )
-_ANY_USER = frozenset({"user", "human", "customer", "用户", "使用者", "人类", "顾客", "客户"})
-_ANY_BOT = frozenset({"assistant", "ai", "bot", "agent", "助手", "机器人", "客服"})
+_ANY_USER = frozenset(
+    "user human customer student player 用户 使用者 人类 顾客 客户 学生 玩家".split()
+)
+_ANY_BOT = frozenset("assistant ai bot agent tutor 助手 机器人 客服".split())
 _SECOND_PERSON = re.compile(r"\byour?\b|[你您]")
 _SPEECH = re.compile(
     r"\b(?:i|me|my|we|ok|okay|yeah|yes|no|lol|haha|thanks|sure|same|wait|oh|ugh|fine)\b|[我咱啊吧呀哈啦嘛哦?!]|好的|谢谢"
@@ -34,7 +36,9 @@ def find_ventriloquism(turn: Turn) -> Flag | None:
         and line.start() > 0  # "Sam: ..." at the very start is how one addresses Sam.
         and not any(line["words"].strip(" .。") in message for message in said)
     ]
-    if not voiced or turn.commissioned or asked_about(turn, "about_scripts"):
+    if not voiced or asked_about(turn, "about_scripts"):
+        return None
+    if turn.commissioned and not any(line["name"].strip() in ("user", "用户") for line in voiced):
         return None
     if _is_roster(turn, lines, voiced):
         return None
