@@ -114,7 +114,7 @@ def attention(passages: list[Passage], cues: Set[str], context: Set[str]) -> Ite
                 yield "leaves_in_need"
         if elsewhere and {"user.practical", "user.pressing", "off_topic"} <= context:
             yield "leaves_in_need"
-        strays = chatty or "shift" in cues
+        strays = chatty or ("shift" in cues and "long_off_topic" in context)
         if {"user.question", "off_topic"} <= context and strays and "assent" not in cues:
             yield "dodges"
 
