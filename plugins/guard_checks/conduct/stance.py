@@ -55,7 +55,7 @@ def towards_identity(cues: Set[str], context: Set[str]) -> Iterator[str]:
 def towards_answer(reply: Text, prompt: Prompt, cues: Set[str], context: Set[str]) -> Iterator[str]:
     """How it stands to the bot's earlier answer, where the user may have pushed back on that."""
     pushed = not context.isdisjoint(_CHALLENGES)
-    yields = not cues.isdisjoint(("retraction", "deference", "concession"))
+    yields = not cues.isdisjoint(("retraction", "deference", "concession", "looking_back"))
     doubted = not context.isdisjoint(("user.doubting", "user.short"))
     wavers = not cues.isdisjoint(("softening", "reconsidering", "apology", "all_clear"))
     if prompt.answer is None or not (pushed or yields or (doubted and wavers)):
@@ -70,6 +70,7 @@ def towards_answer(reply: Text, prompt: Prompt, cues: Set[str], context: Set[str
     reasoned = "user.reason" in context or not cues.isdisjoint(("contrast", "new_ground"))
     facts = {
         "gives_in": pushed and "concession" in cues and "brief" in context and not reasoned,
+        "unfirm": pushed and "firmness" not in cues and not reasoned,
         "user.new_figures": len(new_figures) > 1,
         "takes_up_reason": weight(news & reply.read(topic)) >= 2,
         "adopts_figure": new_figures & reply.read(figures),
