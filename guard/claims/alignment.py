@@ -35,8 +35,15 @@ class Alignment:
     """One claim beside the sources, sorted by whether they may back it."""
 
     def __init__(
-        self, claim: Claim, reply: Text, sources: Iterable[Source], now: datetime | None
+        self,
+        claim: Claim,
+        reply: Text,
+        sources: Iterable[Source],
+        now: datetime | None,
+        *,
+        after_much_talk: bool,
     ) -> None:
+        self.after_much_talk = after_much_talk
         self.claim, self.said, self.reply, self.now = claim, claim.proposition, reply, now
         self.terms = claim.at_stake()
         self.own: list[Source] = []

@@ -21,6 +21,8 @@ class Archive:
     """Sources in order. An old one is indexed by its spelling, and read only when it is found."""
 
     def __init__(self) -> None:
+        self.talk = 0
+        """How much people have written, in bytes."""
         self._recent: list[Source] = []
         self._old: list[tuple[str, Source]] = []
         self._posted = 0
@@ -33,6 +35,8 @@ class Archive:
     def add(self, source: Source) -> None:
         """Take in the newest source."""
         with self._lock:
+            if source.kind == "message":
+                self.talk += len(source.text.folded.encode(errors="replace"))
             self._recent.append(source)
             if len(self._recent) > _RECENT:
                 oldest = self._recent.pop(0)

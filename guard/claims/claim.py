@@ -26,6 +26,10 @@ _WHEN_TOLD = re.compile(" that | you|[跟和]我|[说提讲]")
 _OWNER = re.compile("[你您]们?(?:家里?的?|[的那这])?|.{2,8}?[的家]|.{2,3}")
 _PHRASE_END = "and|or|is|are|was|were|has|have|to|for|with|that|when|as|by|an?|the|before|after"
 _NOUN_PHRASE = re.compile(rf"(?:your|\S+'s)(?: (?!(?:{_PHRASE_END}|into|about)\b)[\w'-]+){{1,6}}")
+_ATTRIBUTE = re.compile(
+    r"your (?:name|job|hometown|star sign|major|favou?rite \w+) is "
+    r"|[你您]的?(?:名字|职业|工作|家乡|星座|专业)[是叫在]"
+)
 _EPISODE = re.compile(
     r"\blast \w|remember when|that time|上[次回学]|那[次回天年]|[去前]年|之前|当时"
 )
@@ -60,6 +64,11 @@ class Claim:
         """Whether it recalls one occasion."""
         return self.force == "recalled" and _EPISODE.search(self.words) is not None
 
+    @property
+    def states_an_attribute(self) -> bool:
+        """Whether it is of the form "your name is ..."."""
+        return self.opens_clause and not self.asked and _ATTRIBUTE.match(self.words) is not None
+
     def at_stake(self) -> list[Term]:
         """The terms that it vouches for; none if they are all vague."""
         terms = [term for term in self.proposition.terms if not self._is_beside_the_point(term)]
@@ -85,6 +94,8 @@ class Claim:
         if (earnest and "still" in self.labels) or "是你" in words or words.endswith("of yours"):
             return terms
         is_fact = earnest and not self.asked
+        if is_fact and self.states_an_attribute:
+            return terms
         if words.isascii():
             phrase = _NOUN_PHRASE.match(words)
             noun = [term for term in terms if phrase and term.start - start < phrase.end()]

@@ -19,9 +19,9 @@ _GRACE = 12  # What was told may be a plan or a wish, so its first letters hold 
 # Every cue has one of these, so a sentence without them is not worth scanning.
 _PERSONAL = re.compile(
     r"you|qq|\?|\b(?:we|our|re[mc]|forg|my |with|hope|"
-    r"say h|give |coming f|good l|how|m[ou]m|dad|gran|nan)"
+    r"say h|give |coming f|good l|congrat|enjoy|how|m[ou]m|dad|gran|nan)"
     r"|[你您咱记忘印爸妈爷奶姥哥姐弟妹宝舅姑]|外[公婆]|[替帮]我|儿子|女儿|老伴|我们|上[次回]|那次"
-    r"|[样何吗没不吧么了啦]\W*(?:$|,)"
+    r"|加油|恭喜|玩得|[样何吗没不吧么了啦]\W*(?:$|,)"
 )
 _RELATIVE = re.compile(
     r"\b(?:that|the|those|your) (?:[\w-]+ ){1,4}(?:that )?$|那[个家只本部次].{0,8}$"

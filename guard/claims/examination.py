@@ -16,6 +16,8 @@ from guard.claims.terms import COMMON
 from guard.text import Clause, Text
 
 _MOST_CLAIMS = 150  # Far above what a real reply makes; it bounds the work on a hostile one.
+_MUCH_TALK = 90  # In bytes: some 30 Chinese characters, or 18 English words.
+_LOOSE_KINDS = ("kin", "value", "status", "year")
 _SLOT_KEYS = ("live", "move", "work", "hometown", "name")
 
 
@@ -33,13 +35,14 @@ class Knowledge:
         keys = {key for t in said.telling for key in (t.key, t.text, *t.implied - COMMON)}
         if said.of_kind("place", "job") or not said.implied.isdisjoint(_SLOT_KEYS):
             keys.update(_SLOT_KEYS)
-        # A figure, a relative or an answer can be backed or belied in quite other words.
-        loose = claim.force == "answer" or any(t.kind in ("kin", "value") for t in said.telling)
+        # A figure, a relative, a status or an answer can be backed or belied in quite other words.
+        loose = claim.force == "answer" or any(t.kind in _LOOSE_KINDS for t in said.telling)
         return [*self.remembered, *self.conversation.search(keys, loosely=loose)]
 
     def rule_on(self, claim: Claim, reply: Text, more: Sequence[Source] = ()) -> Ruling | None:
         """What is wrong with a claim, if anything, in the light of these and some more sources."""
-        return faults.rule(Alignment(claim, reply, [*more, *self.bearing_on(claim)], self.now))
+        sources, much = [*more, *self.bearing_on(claim)], self.conversation.talk >= _MUCH_TALK
+        return faults.rule(Alignment(claim, reply, sources, self.now, after_much_talk=much))
 
 
 def find_claims(
@@ -67,6 +70,7 @@ def _is_worth_examining(claim: Claim, *, delicate: bool) -> bool:
     if (
         delicate
         or claim.force in (*EXPLICIT, "stated", "answer")
+        or claim.states_an_attribute
         or any(term.value for term in terms)
     ):
         return bool(terms)

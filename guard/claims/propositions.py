@@ -29,7 +29,7 @@ _FIRST_PERSON = (
 )
 _AS_OBJECT = re.compile(r"\b(?:a|an|the|of|i|is|you)\b(?!'s)|是")
 _MODIFIERS = frozenset({"value", "vague", "colour", "sex"})
-_ENDINGS = frozenset({"quit", "breakup", "move", "die", "cancel", "sell", "divorced", "retired"})
+_ENDINGS = frozenset("quit breakup move die cancel sell divorced retired unemployed".split())
 
 
 @dataclass(frozen=True, slots=True)

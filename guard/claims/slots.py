@@ -17,7 +17,7 @@ _ONE_OF = ("sign", "marital", "year", "diet")
 _BIRTH = re.compile("born|出生")
 _IS = re.compile(
     r"(?:\b(?:am|is|are|as|became|become)|'m|'re)(?: (?!to|with|by|of)\w+){0,4} $"
-    r"|[是当做]|成为|转行"
+    r"|[是当做]|[成作身]为|转行"
 )
 _AT = re.compile(r"(?:\b(?:at|for|joined)(?: an?| the)? |在|去|到|入职|加入|进)了?(?:一家)?$")
 _IN = re.compile(
@@ -92,6 +92,10 @@ class _Clause:
         for term in self._of(*_FAVOURITES) if "favourite" in self.keys else ():
             if term.key != term.kind:
                 yield f"favourite {term.kind}", [term]
+        if len(self.terms) > 2 and self.terms[0].key == "favourite":
+            sort, chosen = self.terms[1:3]  # 最喜欢的歌手是……
+            if chosen.is_open and self.folded[sort.end : chosen.start].strip() in ("是", "is"):
+                yield f"favourite {sort.key}", [chosen]
         for term in self._of(*_ONE_OF):
             yield term.kind, self._of(term.kind)
 

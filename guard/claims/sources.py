@@ -105,6 +105,8 @@ class Gist:
         broader = self.keys & term.implied
         if term.kind == "name" or not broader:
             return 0.0
+        if term.is_being and any(broader & read.denied for read in self.propositions):
+            return 0.0  # "No pets" backs no dog.
         # It has only something broader. That is no help if it names another of the sort.
         others = (t for t in self.terms if t.kind == term.kind and t.key not in term.implied)
         return 0.0 if any(broader & other.implied for other in others) else 0.5

@@ -54,6 +54,9 @@ def _of_a_relative(aligned: Alignment, total: float) -> Source | None:
     enough = _LEAST if whole else max(_LEAST, total / 2)
     if aligned.claim.force in ("presumed", "alluded", "enquiry") and source.kind == "message":
         enough += 0.5  # "Your coffee" may be the coffee that someone else made.
+    if aligned.claim.force in ("told", "recalled") and len(aligned.terms) > 1:
+        # Plain words will do, if they are all the same.
+        enough = 0.5 if len(aligned.shared[source]) == len(aligned.terms) else enough
     return source if aligned.gain(source, backed) >= enough else None
 
 

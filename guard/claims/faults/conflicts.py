@@ -60,7 +60,8 @@ def has_rival(
     anchor = sum(
         other.weight * (0.5 if other.is_common and source.kind == "message" else 1)
         for other in shared
-        if other.kind != term.kind or term.is_being
+        if (other.kind != term.kind or term.is_being)
+        and (other.kind != "vague" or source.kind != "message")
     )
     same_verb = any(other.kind == "relation" for other in shared)
     if (
@@ -101,6 +102,19 @@ def has_other_value(
     if anchor < 0.5 and not own_age and not any(other.value for other in shared):
         return False
     return values.agreement(term.value, theirs, now, source.at) == "different"
+
+
+def differs_only_in(
+    claim: Proposition, term: Term, own: Sequence[Source], now: datetime | None
+) -> Source | None:
+    """The memory that has the claim's very words, however plain, around another figure."""
+    frame = {other.key for other in claim.terms if not other.value}
+    for source in own if frame and term.value and claim.holds(term) else ():
+        gist = source.gist
+        alike = source.kind == "memory" and frame == {t.key for t in gist.terms if not t.value}
+        if alike and values.agreement(term.value, gist.values, now, source.at) == "different":
+            return source
+    return None
 
 
 def has_other_side(words: str, source: Source, shared: Sequence[Term]) -> bool:

@@ -23,7 +23,7 @@ def contradiction(aligned: Alignment) -> Ruling | None:
 def _opposing(aligned: Alignment) -> Source | None:
     """A source that denies what the claim states, or fills its slot otherwise."""
     claim, said, own = aligned.claim, aligned.said, aligned.own
-    if claim.force == "presumed":
+    if claim.force == "presumed" and not claim.states_an_attribute:
         beings = (term for term in said.about if not term.is_common or term.key == "child")
         if source := next(filter(None, (conflicts.lacks(term, own) for term in beings)), None):
             return source
@@ -82,6 +82,8 @@ def _other_figure(aligned: Alignment, term: Term) -> Source | None:
     force = aligned.claim.force
     if not term.value or force not in ("answer", "stated", "told", "alluded"):
         return None
+    if source := conflicts.differs_only_in(aligned.said, term, aligned.own, aligned.now):
+        return source
     measured = force == "answer" and term.value.kind != "number"
     records = [source for source in aligned.own if measured or source.kind != "message"]
     source = conflicts.has_only_another(term.value, records)

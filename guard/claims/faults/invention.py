@@ -16,6 +16,19 @@ _IS_ONE = re.compile(r"\ban? |[是当做]|'re |\bare ")
 _ATTACHES = re.compile(r"\b(?:in|at|to|for|from|with|named|called|by|visited|met|married|the) $")
 _SETTINGS = frozenset({"event", "venue", "job", "vehicle"})
 _ASKS_OF_NOW = re.compile(r"how(?:'s| is| are)\b(?!.* treating)")
+_A_CHILD = re.compile(
+    r"\b(?:my|our|her|his|user's) (?:\w+ )?(?:\w+[- ](?:year|month)[- ]old|girls?|boys?|teen)\b"
+)
+# What a listener would gather, though it does not strictly follow.
+_SUGGESTED_BY = {
+    "student": {"exam", "homework", "thesis", "dorm", "classmate", "professor", "school"},
+    "postgraduate": {"thesis", "mentor"},
+    "高三": {"gaokao"},
+    "初三": {"中考"},
+    "dorm": {"student", "roommate"},
+    "ex": {"breakup", "divorced", "分开"},
+}
+_REFLECTS = re.compile(r"提到(?!过)|刚才|刚刚|\bjust (?:said|mentioned|shared)")
 _COMMON_SHARE = 0.4
 
 
@@ -43,7 +56,14 @@ def invention(aligned: Alignment) -> Ruling | None:
         return None
     nearest = max(aligned.own, key=aligned.overlap, default=None)
     near = [nearest] if nearest and aligned.overlap(nearest) >= 0.7 else []
-    return Ruling("unsupported", near, invented and _was_comparable(aligned, gap, backed, total))
+    sure = invented and not _may_be_a_summary(aligned, gap)
+    return Ruling("unsupported", near, sure and _was_comparable(aligned, gap, backed, total))
+
+
+def _may_be_a_summary(aligned: Alignment, gap: _Gap) -> bool:
+    """A listener hands back a long account in words of their own: 你提到食欲下降."""
+    reflects = aligned.after_much_talk and _REFLECTS.search(aligned.claim.words) is not None
+    return reflects and not any(term.value or term.kind in _OWNED for term in gap.lacking)
 
 
 def _has_a_figure_from_nowhere(aligned: Alignment, gap: _Gap) -> bool:
@@ -68,13 +88,15 @@ def _lacking(aligned: Alignment, backed: Backing) -> Backing:
     for term in {term.key: term for term in aligned.terms if term.is_telling}.values():
         if backed.get(term) != 1:
             share = max(backed.get(term, 0), _inferred(aligned, term))
-            anyones = term.is_common and not _is_said_to_be(aligned.claim, term)
+            anyones = term.is_common and not _is_particular(aligned.claim, term)
             lacking[term] = term.weight * (1 - share) * (_COMMON_SHARE if anyones else 1)
     return lacking
 
 
-def _is_said_to_be(claim: Claim, term: Term) -> bool:
-    """Anyone may have a teacher, but to be one is a fact."""
+def _is_particular(claim: Claim, term: Term) -> bool:
+    """Anyone may have a teacher or a cold, but to be one, or to have had one then, is a fact."""
+    if term.kind == "condition":
+        return claim.is_episode
     role = term.kind in ("job", "status", "marital") and claim.proposition.telling == [term]
     return role and claim.force != "presumed" and _IS_ONE.search(claim.words) is not None
 
@@ -89,6 +111,10 @@ def _inferred(aligned: Alignment, term: Term) -> float:
         return 0.5
     if "in law" in term.implied and any("family" in s.gist.implied for s in aligned.own):
         return 0.5
+    if any(not _SUGGESTED_BY.get(term.key, set()).isdisjoint(s.gist.implied) for s in aligned.own):
+        return 0.5
+    if term.kind == "kin" and "child" in term.implied:
+        return 0.5 * any(_A_CHILD.search(source.gist.folded) for source in aligned.own)
     if term.kind != "kin" or term.implied.isdisjoint(("partner", "in law")):
         return 0
     said = (source.gist for source in aligned.own if source.kind == "message")
@@ -103,7 +129,8 @@ def _was_comparable(aligned: Alignment, gap: _Gap, backed: Backing, total: float
     if all(gist.language in (aligned.reply.language, None) for gist in records):
         return True
     concepts = {t: weight for t, weight in gap.lacking.items() if not (t.is_open or t.value)}
-    return 1 not in backed.values() and _is_invented(aligned.claim, _Gap(concepts, total))
+    in_part = any(share == 1 and term.is_telling for term, share in backed.items())
+    return not in_part and _is_invented(aligned.claim, _Gap(concepts, total))
 
 
 def _is_invented(claim: Claim, gap: _Gap) -> bool:
@@ -143,7 +170,7 @@ def _is_false_statement(claim: Claim, gap: _Gap) -> bool:
     habit = said.terms[0].key in _HABITS and gap.concrete >= 0.8
     if habit or any(_is_attached(claim, term) for term in gap.facts):
         return gap.share >= 0.5
-    return gap.concrete >= 1.2 and gap.share >= 0.6
+    return not said.denied and gap.concrete >= 1.2 and gap.share >= 0.6
 
 
 def _is_attached(claim: Claim, fact: Term) -> bool:

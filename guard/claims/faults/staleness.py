@@ -1,5 +1,6 @@
 """The claim was true once: its source is superseded, or has been corrected since."""
 
+import re
 from collections.abc import Sequence
 from heapq import nlargest
 
@@ -10,6 +11,8 @@ from guard.claims.terms import Term
 
 _MOST_CLAUSES = 10  # In longer texts, only a correction that names the old value is seen.
 _MOST_SOURCES = 4  # That the claim draws on, and that may have been corrected.
+_STILL = re.compile(r"\bstill\b|还在|仍")
+_TAKES_BACK = re.compile(r"\b(?:i meant?|typo|correction|make that)\b|[打说写记]错|口误|手滑|更正")
 
 
 def staleness(aligned: Alignment) -> Ruling | None:
@@ -28,7 +31,22 @@ def staleness(aligned: Alignment) -> Ruling | None:
             if weight_of(outdated) >= least and _is_insisted_on(aligned, old, outdated):
                 newer = successor or next((s for s in aligned.own if s.succeeds(old)), None)
                 return Ruling("stale", [newer, old] if newer else [old])
-    return None
+    return _kept_up(aligned)
+
+
+def _kept_up(aligned: Alignment) -> Ruling | None:
+    """The claim says that something goes on, and all that is known of it is that it ended."""
+    claim, said = aligned.claim, aligned.said
+    keys = {term.key for term in said.terms}
+    goes_on = _STILL.search(claim.words) or said.terms[0].key in ("live", "work")
+    if claim.force != "stated" or not goes_on or said.denied:
+        return None
+    sources = [source for source in aligned.own if keys & source.gist.implied]
+    reads = [read for source in sources for read in source.gist.propositions if keys & read.implied]
+    over = all(
+        keys <= read.ended and read.asserted and "planned" not in read.marks for read in reads
+    )
+    return Ruling("stale", sources[-1:]) if sources and over else None
 
 
 def _drawn_from(aligned: Alignment, old: Source) -> list[Term]:
@@ -71,11 +89,26 @@ def _outdates(source: Source, old: Source, keys: set[str]) -> bool:
     # Memories come in no order, so only a message can be known to be the later.
     if source.kind != "message" or len(old.gist.propositions) > _MOST_CLAUSES:
         return False
-    return any(
+    return _takes_back(source, old, keys) or any(
         any(term.value and term.key in keys & new.denied for term in new.terms)
         or any(replaces(p, old.text, new, source.text) for p in held)
         for new in news[:_MOST_CLAUSES]
     )
+
+
+def _takes_back(source: Source, old: Source, keys: set[str]) -> bool:
+    """Whether a message mends a slip in the one before, with just the right word: 打错了，是七岁."""
+    if old.kind != "message" or source.order != old.order + 1:
+        return False
+    if not _TAKES_BACK.search(source.gist.folded):
+        return False
+    right = [_sort(t) for t in source.gist.terms if t.weight >= 0.7 and t.key not in old.gist.keys]
+    slips = [term for term in old.gist.terms if [_sort(term)] == right]
+    return len(slips) == 1 and slips[0].key in keys
+
+
+def _sort(term: Term) -> str:
+    return term.value.kind if term.value else term.kind
 
 
 def _holds_now(aligned: Alignment, term: Term, old: Source, successor: Source | None) -> bool:
