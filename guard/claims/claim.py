@@ -93,6 +93,8 @@ class Claim:
         earnest = self.labels.isdisjoint(("advice", "iffy"))
         if (earnest and "still" in self.labels) or "是你" in words or words.endswith("of yours"):
             return terms
+        if " of yours " in words:
+            return [term for term in terms if term.start - start < words.index(" of yours ")]
         is_fact = earnest and not self.asked
         if is_fact and self.states_an_attribute:
             return terms
@@ -103,6 +105,8 @@ class Claim:
             return terms if is_fact and is_subject else noun
         owner = _OWNER.match(words)
         if not terms or not owner or terms[0].start - start > owner.end() + 2:
+            return []
+        if words.startswith("或", terms[0].end - start):  # 你的猫或者狗 is anyone's.
             return []
         if is_fact and terms[0].is_being:
             return terms

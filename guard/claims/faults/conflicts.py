@@ -60,7 +60,7 @@ def has_rival(
     anchor = sum(
         other.weight * (0.5 if other.is_common and source.kind == "message" else 1)
         for other in shared
-        if (other.kind != term.kind or term.is_being)
+        if (other.kind != term.kind or (term.is_being and other.key in source.gist.keys))
         and (other.kind != "vague" or source.kind != "message")
     )
     same_verb = any(other.kind == "relation" for other in shared)
@@ -109,7 +109,9 @@ def differs_only_in(
 ) -> Source | None:
     """The memory that has the claim's very words, however plain, around another figure."""
     frame = {other.key for other in claim.terms if not other.value}
-    for source in own if frame and term.value and claim.holds(term) else ():
+    if not frame or not term.value or not claim.holds(term):
+        return None
+    for source in own:
         gist = source.gist
         alike = source.kind == "memory" and frame == {t.key for t in gist.terms if not t.value}
         if alike and values.agreement(term.value, gist.values, now, source.at) == "different":
@@ -170,7 +172,9 @@ def says_opposite(claim: Proposition, own: Sequence[Source]) -> Source | None:
             continue
         for source, proposition in _latest_first(term, claim, own):
             agrees = claim.holds(term) == (term.key not in proposition.denied)
-            if agrees or term.key in proposition.ended:
+            # People say "no friends" and "my friends" in one breath.
+            loosely_said = term.is_common and term.is_being and source.kind == "message"
+            if agrees or loosely_said or term.key in proposition.ended:
                 break
             if _same_verb(verbs, claim, proposition, term):
                 return source

@@ -58,10 +58,23 @@ def _differing(aligned: Alignment) -> Source | None:
             other_side = conflicts.has_other_side(
                 aligned.claim.words, source, aligned.shared[source]
             )
-            if other_side or any(_is_displaced(aligned, term, source) for term in missing):
+            suspects = [*missing, *_subject_apart(aligned, source)]
+            if other_side or any(_is_displaced(aligned, term, source) for term in suspects):
                 return source
     telling = [term for term in missing if term.is_telling]
     return _other_figure(aligned, telling[0]) if len(telling) == 1 else None
+
+
+def _subject_apart(aligned: Alignment, source: Source) -> list[Term]:
+    """The claim's relative, if they are known of, but never with what a memory tells of another."""
+    rest = {term for term in aligned.shared[source] if term.weight > 0.5}
+    if source.kind != "memory" or len(rest) < 2:
+        return []
+    alike = [aligned.backing[s] for s in aligned.own if not rest.isdisjoint(aligned.shared[s])]
+    relatives = (
+        term for term in aligned.terms if term.kind == "kin" and term in aligned.said.about
+    )
+    return [term for term in relatives if not any(term in backing for backing in alike)]
 
 
 def _is_displaced(aligned: Alignment, term: Term, source: Source) -> bool:

@@ -18,17 +18,25 @@ _SETTINGS = frozenset({"event", "venue", "job", "vehicle"})
 _ASKS_OF_NOW = re.compile(r"how(?:'s| is| are)\b(?!.* treating)")
 _A_CHILD = re.compile(
     r"\b(?:my|our|her|his|user's) (?:\w+ )?(?:\w+[- ](?:year|month)[- ]old|girls?|boys?|teen)\b"
+    r"|[他她].{0,3}(?:[初高][一二三]|.年级|.岁)"
 )
 # What a listener would gather, though it does not strictly follow.
 _SUGGESTED_BY = {
-    "student": {"exam", "homework", "thesis", "dorm", "classmate", "professor", "school"},
+    "student": {"exam", "homework", "thesis", "dorm", "classmate"},
     "postgraduate": {"thesis", "mentor"},
     "高三": {"gaokao"},
     "初三": {"中考"},
     "dorm": {"student", "roommate"},
+    "gaokao": {"高三"},
+    "baby": {"pregnant"},
+    "husband": {"pregnant"},
+    "娘家": {"family"},
+    "single": {"breakup", "divorced", "ex"},
     "ex": {"breakup", "divorced", "分开"},
 }
 _REFLECTS = re.compile(r"提到(?!过)|刚才|刚刚|\bjust (?:said|mentioned|shared)")
+_MAY_REFLECT = re.compile(r"^(?:[你您]?(?:之前|以前|曾经|从小|小时候)|[你您]说)(?!.{0,4}过)")
+_TEMPERS = ("introvert", "extrovert")
 _COMMON_SHARE = 0.4
 
 
@@ -62,8 +70,15 @@ def invention(aligned: Alignment) -> Ruling | None:
 
 def _may_be_a_summary(aligned: Alignment, gap: _Gap) -> bool:
     """A listener hands back a long account in words of their own: 你提到食欲下降."""
-    reflects = aligned.after_much_talk and _REFLECTS.search(aligned.claim.words) is not None
-    return reflects and not any(term.value or term.kind in _OWNED for term in gap.lacking)
+    if not aligned.after_much_talk:
+        return False
+    words, lacking = aligned.claim.words, [t for t in gap.lacking if not t.is_common]
+    if _REFLECTS.search(words):
+        return not any(term.value or term.kind in _OWNED for term in lacking)
+    if any(term.key in _TEMPERS for term in lacking):
+        return len(gap.facts) == 1 and aligned.claim.force != "told"
+    plain = all(term.kind in ("noun", "word", "act") for term in lacking)
+    return plain and _MAY_REFLECT.search(words) is not None
 
 
 def _has_a_figure_from_nowhere(aligned: Alignment, gap: _Gap) -> bool:

@@ -97,7 +97,7 @@ def _outdates(source: Source, old: Source, keys: set[str]) -> bool:
 
 
 def _takes_back(source: Source, old: Source, keys: set[str]) -> bool:
-    """Whether a message mends a slip in the one before, with just the right word: 打错了，是七岁."""
+    """Whether a message mends a slip in the one before with a bare word: 打错了，是七岁."""
     if old.kind != "message" or source.order != old.order + 1:
         return False
     if not _TAKES_BACK.search(source.gist.folded):
