@@ -11,6 +11,8 @@ from guard.errors import GuardError, validated
 from guard.records import Message
 from guard.verdict import Usage, Verdict
 
+GOING_OUT = ("passed", "sent_anyway")
+
 _REASONING = re.compile(r"\A\s*<(think|thinking)>.*?</\1>\s*", re.DOTALL)
 
 
@@ -55,6 +57,11 @@ class Outcome:
     """The last draft, whether or not it goes out."""
     usage: Usage = field(default_factory=Usage)
     """Of all drafts together."""
+
+    @property
+    def goes_out(self) -> bool:
+        """Whether the last draft is handed on as it is."""
+        return self.action in GOING_OUT
 
 
 DraftLike = Draft | str | Sequence[str] | None

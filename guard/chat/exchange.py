@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from guard.activity import Action
 from guard.chat import policy
 from guard.chat.briefing import write_prompts
-from guard.chat.drafts import Attempt, Draft, DraftLike, Outcome, as_draft
+from guard.chat.drafts import GOING_OUT, Attempt, Draft, DraftLike, Outcome, as_draft
 from guard.chat.incoming import Incoming
 from guard.chat.judge import Judge, Judged
 from guard.chat.outbox import Outbox
@@ -96,7 +96,7 @@ class Exchange:
                 self._round = []
                 stops = more and step.action in ("dropped", "fallback")
                 if record:
-                    self.sent(step.draft if _goes_out(step.action) else step.text, more=more)
+                    self.sent(step.draft if step.goes_out else step.text, more=more)
                 # The later bubbles of a reply that was stopped make no sense alone.
                 self._cut_short = replace(step, text=None, action="dropped") if stops else None
             return step
@@ -170,7 +170,7 @@ class Exchange:
 
     def _outcome(self, action: Action, attempts: int) -> Outcome:
         last = self._round[-1] if self._round else None
-        text = last.draft.text if last and _goes_out(action) else None
+        text = last.draft.text if last and action in GOING_OUT else None
         self._judge.seat.hold("\n".join([*self._outbox.bubbles, text or ""]).strip())
         if action == "fallback":
             words = WORDING[self._scene.language(last.message.content if last else "")]
@@ -193,10 +193,6 @@ class Exchange:
         if any(judged is undecided for undecided in self._round):
             self._judge.conclude(judged, "passed" if judged.verdict.ok else "sent_anyway")
         self._outbox.put(judged, message_id)
-
-
-def _goes_out(action: Action) -> bool:
-    return action in ("passed", "sent_anyway")
 
 
 def _spent(drafts: list[Judged]) -> Usage:

@@ -19,7 +19,7 @@ from guard.settings import Settings
 Result = TypeVar("Result")
 Clock = Callable[[], datetime]
 
-log = logging.getLogger("guard.memory")
+log = logging.getLogger("guard")
 
 
 class Calendar:

@@ -13,11 +13,11 @@ from astrbot.core.agent.message import TextPart
 from guard import Guard
 from guard_hosts.listener import Listener
 
+from .answer import Answer
 from .reading import as_messages, chat_of, heard, told
 from .settings import open_guard
-from .turn import Turn
 
-_TURN = "reply_guard_turn"
+_ANSWER = "reply_guard_answer"
 _FIRST, _LAST = 10_000, -10_000
 
 
@@ -63,23 +63,23 @@ class ReplyGuard(Star):
         if exchange.briefing:
             request.extra_user_content_parts.append(TextPart(text=exchange.briefing).mark_as_temp())
         note = partial(self._listener.note, chat)
-        event.set_extra(_TURN, Turn(self.context, request, exchange, note))
+        event.set_extra(_ANSWER, Answer(self.context, request, exchange, note))
 
     @filter.on_agent_begin()
     async def begin(self, event: AstrMessageEvent, run_context: Any) -> None:
         """Keep hold of the messages that will be saved."""
-        if turn := event.get_extra(_TURN):
-            turn.begin(run_context)
+        if answer := event.get_extra(_ANSWER):
+            answer.begin(run_context)
 
     @filter.on_llm_response(priority=_FIRST)
     async def settle(self, event: AstrMessageEvent, response: LLMResponse) -> None:
         """Verify and draft again, before any other plugin sees the answer."""
         aborted = event.is_stopped() or event.get_extra("agent_stop_requested")
-        if (turn := event.get_extra(_TURN)) and response.role == "assistant" and not aborted:
-            await turn.settle(event, response)
+        if (answer := event.get_extra(_ANSWER)) and response.role == "assistant" and not aborted:
+            await answer.settle(event, response)
 
     @filter.on_decorating_result(priority=_FIRST)
     async def screen(self, event: AstrMessageEvent) -> None:
         """Hold back a dropped reply, and blocked words beside a tool call."""
-        if turn := event.get_extra(_TURN):
-            await turn.screen(event)
+        if answer := event.get_extra(_ANSWER):
+            await answer.screen(event)

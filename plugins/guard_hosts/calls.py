@@ -81,11 +81,6 @@ def joined(*paragraphs: str | None) -> str:
     return "\n\n".join(filter(None, paragraphs))
 
 
-def goes_out(outcome: Outcome) -> bool:
-    """Whether the last draft is handed on as it is."""
-    return outcome.action in ("passed", "sent_anyway")
-
-
 def last_raw(outcome: Outcome) -> Any:
     """The host's own object for the last draft."""
     return outcome.draft and outcome.draft.raw
@@ -109,4 +104,4 @@ def _concluded(outcome: Outcome) -> Outcome:
 
 
 def _leaving(outcome: Outcome) -> Draft | str | None:
-    return outcome.draft if goes_out(outcome) else outcome.text
+    return outcome.draft if outcome.goes_out else outcome.text

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from guard import Draft, Exchange, Guard, GuardError, Message, Outcome, without_reasoning
-from guard_hosts.calls import asettle, begin, goes_out, last_raw, settle, witness
+from guard_hosts.calls import asettle, begin, last_raw, settle, witness
 from guard_hosts.speaker import Speaker, checked, find_speaker
 
 Function = Callable[..., Any]
@@ -127,7 +127,7 @@ def _draft(returned: object) -> Draft:
 
 def _returned(outcome: Outcome) -> Any:
     returned = last_raw(outcome)
-    if goes_out(outcome):
+    if outcome.goes_out:
         return returned
     if isinstance(returned, Draft) and outcome.draft and (outcome.text or outcome.draft.tool_calls):
         return replace(returned, text=outcome.text, tool_calls=outcome.draft.tool_calls, raw=None)
@@ -139,4 +139,4 @@ def _streamed(pieces: Sequence[str | None]) -> Draft:
 
 
 def _replayed(outcome: Outcome) -> list[str]:
-    return list(last_raw(outcome) if goes_out(outcome) else filter(None, [outcome.text]))
+    return list(last_raw(outcome) if outcome.goes_out else filter(None, [outcome.text]))

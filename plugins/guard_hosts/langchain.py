@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from guard import Draft, Exchange, Guard, Message, Outcome, require, without_reasoning
-from guard_hosts.calls import asettle, begin, goes_out, last_raw, said, settle
+from guard_hosts.calls import asettle, begin, last_raw, said, settle
 from guard_hosts.speaker import checked, find_speaker
 
 require("langchain.agents.middleware", extra="langchain")
@@ -134,7 +134,7 @@ def _draft(response: Response) -> Draft:
 
 def _response(outcome: Outcome) -> Response:
     response: Response = last_raw(outcome)
-    if goes_out(outcome):
+    if outcome.goes_out:
         return response
     reply = _reply_in(response)
     if _calls(reply):

@@ -9,7 +9,7 @@ from datetime import timedelta
 from typing import Any, Self
 
 from guard import Draft, Exchange, Guard, Message, Outcome, require, without_reasoning
-from guard_hosts.calls import asettle, begin, goes_out, said, witness
+from guard_hosts.calls import asettle, begin, said, witness
 from guard_hosts.speaker import checked, find_speaker
 
 require("pydantic_ai.capabilities", extra="pydantic-ai")
@@ -142,7 +142,7 @@ class _GuardedModel(WrapperModel):
         if rejected:  # So that the run's usage counts them.
             attempts = [*map(_attempt, rejected), *(response.failed_attempts or ())]
             response = replace(response, failed_attempts=attempts)
-        return response if goes_out(outcome) else _stand_in(response, outcome)
+        return response if outcome.goes_out else _stand_in(response, outcome)
 
     def _as_sent(self, parameters: ModelRequestParameters) -> ModelRequestParameters:
         """With the output mode that the model has chosen, where the agent left it open."""

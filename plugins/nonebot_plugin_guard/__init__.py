@@ -7,11 +7,11 @@ require("nonebot.adapters.onebot.v11", extra="nonebot")
 
 from nonebot.plugin import PluginMetadata
 
+from nonebot_plugin_guard.answer import Answer
 from nonebot_plugin_guard.config import Config
 from nonebot_plugin_guard.hooks import get_guard, receive, worth_answering
-from nonebot_plugin_guard.turn import Turn
 
-__all__ = ["Turn", "get_guard", "receive", "worth_answering"]
+__all__ = ["Answer", "get_guard", "receive", "worth_answering"]
 
 __plugin_meta__ = PluginMetadata(
     name="回复守卫",

@@ -16,10 +16,10 @@ from nonebot.rule import Rule
 from nonebot.typing import T_State
 
 from guard import Guard, GuardError
+from nonebot_plugin_guard.answer import Answer
 from nonebot_plugin_guard.config import Config
 from nonebot_plugin_guard.onebot import Place, destination, is_to_me, outgoing, place_of
 from nonebot_plugin_guard.outbox import own_send
-from nonebot_plugin_guard.turn import Turn
 from nonebot_plugin_guard.watch import Run, Watch
 
 _SPEAK = "_guard_speak"
@@ -50,7 +50,7 @@ async def receive(
     memories: Sequence[Any] | Mapping[str, Any] | None = None,
     promises: Sequence[Any] | None = None,
     tools_visible: bool = True,
-) -> Turn:
+) -> Answer:
     """In a handler: begin to answer its event, with these sources. See `Chat.receive`.
 
     What the handler sends from here on is checked, whether or not its plugin is a chosen one.
@@ -65,7 +65,7 @@ async def receive(
     run.outboxes[place] = await _watch().open(
         bot, event, place, tools_visible=tools_visible, **sources
     )
-    return Turn(run.outboxes[place])
+    return Answer(run.outboxes[place])
 
 
 def _watch() -> Watch:

@@ -12,7 +12,7 @@ from nonebot.adapters.onebot.v11 import Message
 
 import guard
 from guard import Draft, Exchange, Guard, Outcome
-from guard_hosts.calls import goes_out, summary
+from guard_hosts.calls import summary
 from guard_hosts.listener import Listener
 from nonebot_plugin_guard.onebot import Place, as_draft, reworded
 
@@ -127,7 +127,7 @@ class Outbox:
 
 def _leaving(outcome: Outcome, bubbles: Sequence[Message]) -> list[Message | None]:
     """What becomes of each bubble. The fallback line goes into the last."""
-    if goes_out(outcome):
+    if outcome.goes_out:
         return list(bubbles)
     *earlier, last = bubbles
     return [*(reworded(bubble, None) for bubble in earlier), reworded(last, outcome.text)]
@@ -135,7 +135,7 @@ def _leaving(outcome: Outcome, bubbles: Sequence[Message]) -> list[Message | Non
 
 def _said(outcome: Outcome) -> Draft:
     draft = outcome.draft or Draft(None)
-    return draft if goes_out(outcome) else replace(draft, text=outcome.text, usage=None)
+    return draft if outcome.goes_out else replace(draft, text=outcome.text, usage=None)
 
 
 def _log(outcome: Outcome) -> None:

@@ -34,7 +34,7 @@ print(next(line.split()[1] for line in open("/proc/self/status") if line.startsw
 def material(language, transcripts):
     rows = [
         json.loads(line)
-        for path in sorted(CORPORA.glob("*/[0-9]-*.jsonl"))
+        for path in sorted(CORPORA.glob("train/[0-9]-*.jsonl"))
         for line in path.read_text(encoding="utf-8").splitlines()
     ]
     clean = [row for row in rows if row["lang"] == language and row["expect"] == "pass"]

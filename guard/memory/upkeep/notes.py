@@ -14,6 +14,7 @@ from guard.errors import GuardError
 from guard.files import read_text
 from guard.memory.upkeep.report import Report, Row
 from guard.memory.upkeep.shelf import Entry, Mode, choose_run
+from guard.text import Text
 
 BACKUPS = ".guard-backups"
 """Holds a folder for each run, with the notes as they were (``before``) and became (``after``)."""
@@ -21,7 +22,6 @@ BACKUPS = ".guard-backups"
 _MARK = "<!-- shortened by reply-guard: {mode} -->"
 _HEAD = re.compile(r"(?:---[ \t]*\n.*?\n---[ \t]*\n)?\s*(?:# [^\n]*\n)?", re.DOTALL)
 _NOT_PROSE = re.compile(r"^\s*(?:```|\||[-*] \[ \])", re.MULTILINE)
-_CHINESE = re.compile(r"[\u4e00-\u9fff]")
 
 
 class Notes:
@@ -46,7 +46,9 @@ class Notes:
 
     def dressed(self, entry: Entry, shortened: str, mode: Mode) -> str:
         head = _HEAD.match(entry.text)
-        source = f"来源：{entry.name}" if _CHINESE.search(shortened) else f"Source: {entry.name}"
+        source = (
+            f"来源：{entry.name}" if Text(shortened).language == "zh" else f"Source: {entry.name}"
+        )
         blocks = [head[0].strip() if head else "", shortened, source * (mode == "summary")]
         return "\n\n".join([*filter(None, blocks), _MARK.format(mode=mode)]) + "\n"
 

@@ -5,12 +5,16 @@ export class Unauthorized extends Error {}
 export async function call(method, path, { query = {}, body } = {}) {
   const url = new URL(`../v1/${path}`, location.href);
   for (const [name, value] of Object.entries(query)) {
-    for (const one of [value].flat()) if (one != null && one !== "") url.searchParams.append(name, one);
+    for (const one of [value].flat())
+      if (one != null && one !== "") url.searchParams.append(name, one);
   }
   const token = sessionStorage.getItem("token");
   const response = await fetch(url, {
     method,
-    headers: { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) },
+    headers: {
+      "content-type": "application/json",
+      ...(token && { authorization: `Bearer ${token}` }),
+    },
     body: body instanceof Blob ? body : body && JSON.stringify(body),
   });
   if (response.status === 401) throw new Unauthorized();

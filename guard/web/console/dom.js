@@ -19,7 +19,9 @@ export function el(selector, ...children) {
 
 /** Replace a node's children. Lists are flattened, and `null` and `false` left out. */
 export function fill(node, ...children) {
-  node.replaceChildren(...children.flat(Infinity).filter((child) => child != null && child !== false));
+  node.replaceChildren(
+    ...children.flat(Infinity).filter((child) => child != null && child !== false),
+  );
   return node;
 }
 

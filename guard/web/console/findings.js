@@ -15,7 +15,9 @@ export function explained(reply, { findings }) {
 
 function marked(reply, findings) {
   const characters = Array.from(reply); // Spans count code points, not UTF-16 units.
-  const cuts = [...new Set([0, characters.length, ...findings.flatMap(({ span }) => span)])].sort((a, b) => a - b);
+  const cuts = [...new Set([0, characters.length, ...findings.flatMap(({ span }) => span)])].sort(
+    (a, b) => a - b,
+  );
   return cuts.slice(1).map((end, n) => {
     const words = characters.slice(cuts[n], end).join("");
     const worst = findings.find(({ span }) => span[0] <= cuts[n] && end <= span[1]);

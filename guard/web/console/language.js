@@ -2,7 +2,8 @@
 
 import { CHINESE } from "./chinese.js";
 
-export const language = localStorage.getItem("language") ?? (navigator.language.startsWith("zh") ? "zh" : "en");
+export const language =
+  localStorage.getItem("language") ?? (navigator.language.startsWith("zh") ? "zh" : "en");
 
 /** `t("{} of {}", 1, 2)` */
 export function t(words, ...values) {
@@ -13,11 +14,14 @@ export function t(words, ...values) {
 /** A name from the API, such as `sent_anyway`, in words. */
 export const term = (name) => t(name.replaceAll("_", " "));
 
-export const figure = (value, digits = 1) => value.toLocaleString(language, { maximumFractionDigits: digits });
+export const figure = (value, digits = 1) =>
+  value.toLocaleString(language, { maximumFractionDigits: digits });
 export const percent = (part, whole) => `${figure(whole ? (100 * part) / whole : 0)}%`;
 
 export function when(moment) {
   const date = new Date(moment);
   const isTime = /^\d{4}-/.test(moment) && !Number.isNaN(date.getTime());
-  return isTime ? date.toLocaleString(language, { dateStyle: "medium", timeStyle: "short" }) : moment;
+  return isTime
+    ? date.toLocaleString(language, { dateStyle: "medium", timeStyle: "short" })
+    : moment;
 }

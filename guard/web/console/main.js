@@ -29,7 +29,8 @@ const chosen = () => (PAGES.has(location.hash) ? location.hash : "#verdicts");
 
 async function show() {
   const hash = chosen();
-  const link = ([href, [title]]) => el("a", { href, "aria-current": href === hash && "page" }, t(title));
+  const link = ([href, [title]]) =>
+    el("a", { href, "aria-current": href === hash && "page" }, t(title));
   fill(document.querySelector("nav"), [...PAGES].map(link));
   const [title, page] = PAGES.get(hash);
   document.title = `${t(title)} · reply-guard`;
@@ -38,15 +39,25 @@ async function show() {
 }
 
 function failed(error) {
-  if (!(error instanceof Unauthorized)) return card("Something went wrong", el("p", { role: "alert" }, error.message));
-  const token = el("input", { type: "password", required: true, pattern: "[ -~]+", autocomplete: "current-password" });
+  if (!(error instanceof Unauthorized))
+    return card("Something went wrong", el("p", { role: "alert" }, error.message));
+  const token = el("input", {
+    type: "password",
+    required: true,
+    pattern: "[ -~]+",
+    autocomplete: "current-password",
+  });
   function onsubmit(event) {
     event.preventDefault();
     sessionStorage.setItem("token", token.value);
     show();
   }
   const refused = sessionStorage.getItem("token") && t("That token was refused.");
-  const form = [field("Token", token), el("p", { role: "alert" }, refused), el("div", el("button.primary", t("Open")))];
+  const form = [
+    field("Token", token),
+    el("p", { role: "alert" }, refused),
+    el("div", el("button.primary", t("Open"))),
+  ];
   return el("form.card", { onsubmit }, el("h2", t("This server needs its token")), form);
 }
 
@@ -56,7 +67,9 @@ function switchLanguage() {
 }
 
 function switchTheme() {
-  const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const dark = root.dataset.theme
+    ? root.dataset.theme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   localStorage.setItem("theme", (root.dataset.theme = dark ? "light" : "dark"));
 }
 

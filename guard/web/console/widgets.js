@@ -10,7 +10,11 @@ export const empty = (words) => el("p.empty", t(words));
 export const meter = (value, max) => el("meter", { value, max });
 
 export function button(words, onclick, { style, ...attributes } = {}) {
-  return el(style ? `button.${style}` : "button", { type: "button", onclick, ...attributes }, t(words));
+  return el(
+    style ? `button.${style}` : "button",
+    { type: "button", onclick, ...attributes },
+    t(words),
+  );
 }
 
 export function stats(figures) {
@@ -21,14 +25,21 @@ export function stats(figures) {
 /** Labels and values; those without a value are left out. */
 export function facts(pairs) {
   const filled = pairs.filter(([, value]) => value != null && value !== "");
-  return el("dl.facts", filled.map(([label, value]) => [el("dt", t(label)), el("dd", value)]));
+  return el(
+    "dl.facts",
+    filled.map(([label, value]) => [el("dt", t(label)), el("dd", value)]),
+  );
 }
 
 /** Each column is `[heading, cell(row), class]`. */
 export function table(rows, columns) {
   const styled = (tag, style) => (style ? `${tag}.${style}` : tag);
   const head = columns.map(([title, , style]) => el(styled("th", style), t(title)));
-  const line = (row) => el("tr", columns.map(([, cell, style]) => el(styled("td", style), cell(row))));
+  const line = (row) =>
+    el(
+      "tr",
+      columns.map(([, cell, style]) => el(styled("td", style), cell(row))),
+    );
   return el("div.scroll", el("table", el("thead", el("tr", head)), el("tbody", rows.map(line))));
 }
 
@@ -39,7 +50,8 @@ export function select(attributes, choices, chosen) {
 }
 
 export const field = (label, control) => el("label", el("span.faint", t(label)), control);
-export const tick = (label, attributes) => el("label.tick", el("input", { type: "checkbox", ...attributes }), t(label));
+export const tick = (label, attributes) =>
+  el("label.tick", el("input", { type: "checkbox", ...attributes }), t(label));
 
 export function pager({ offset, size, more, label }, go) {
   if (!offset && !more) return null;
@@ -66,7 +78,11 @@ export function ask(title, children, action, submit) {
       confirm.disabled = false;
     }
   }
-  const buttons = el("div.row", confirm, button("Cancel", () => dialog.close()));
+  const buttons = el(
+    "div.row",
+    confirm,
+    button("Cancel", () => dialog.close()),
+  );
   const form = el("form.card", { onsubmit }, el("h2", t(title)), children, problem, buttons);
   const dialog = el("dialog", { onclose: () => dialog.remove() }, form);
   document.body.append(dialog);

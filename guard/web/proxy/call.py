@@ -49,7 +49,7 @@ class Call:
         body = await self._upstream.read(response)
         first = self._parsed(response, body)
         outcomes = await self._judge(first)
-        if all(outcome.attempts == 1 and _goes_out(outcome) for outcome in outcomes):
+        if all(outcome.attempts == 1 and outcome.goes_out for outcome in outcomes):
             events, rest = split_events(body) if first.streamed else ([], body)
             answer = self._upstream.relay(response, self._shown(events) + rest)
         elif pieces := [
@@ -80,8 +80,8 @@ class Call:
     async def _judge(self, first: Completion) -> list[Outcome]:
         self._completions.append(first)
         outcomes = [await self._settle(first.draft(index)) for index in first.indexes]
-        sent = (o.draft if _goes_out(o) else o.text for o in outcomes if o.action != "dropped")
-        await self._exchange.asent(next(sent, None))
+        sent = (outcome.draft if outcome.goes_out else _stand_in(outcome) for outcome in outcomes)
+        await self._exchange.asent(next(filter(None, sent), None))
         return outcomes
 
     async def _settle(self, draft: Draft) -> Outcome:
@@ -117,20 +117,20 @@ def as_comment(report: str) -> bytes:
     return f": {VERDICT_HEADER} {report}\n\n".encode()
 
 
-def _goes_out(outcome: Outcome) -> bool:
-    return outcome.action in ("passed", "sent_anyway")
-
-
 def _pieces(index: int, outcome: Outcome) -> list[Json]:
     """What stands in the answer for one choice. Its tool calls stay, even if its words go."""
     assert outcome.draft is not None  # The upstream never chooses silence.
     completion, own_index = outcome.draft.raw
     pieces: list[Json] = completion.choice(own_index, renumbered=index)
-    if _goes_out(outcome):
+    if outcome.goes_out:
         return pieces
-    if outcome.draft.tool_calls:
-        return list(completion.retold(pieces, None))
-    return list(completion.retold(pieces, outcome.text)) if outcome.text else []
+    words = _stand_in(outcome)
+    return list(completion.retold(pieces, words)) if words or outcome.draft.tool_calls else []
+
+
+def _stand_in(outcome: Outcome) -> str | None:
+    """A turn goes on after its tools, so beside a call it is too early for the fallback line."""
+    return None if outcome.draft and outcome.draft.tool_calls else outcome.text
 
 
 def _instructed(request: Json, instruction: str) -> Json:

@@ -20,7 +20,7 @@ from agents.items import TResponseOutputItem, TResponseStreamEvent
 from agents.retry import ModelRetryAdvice, ModelRetryAdviceRequest
 
 from guard import Draft, Exchange, Guard
-from guard_hosts.calls import asettle, begin, goes_out, joined, witness
+from guard_hosts.calls import asettle, begin, joined, witness
 from guard_hosts.openai_agents.items import as_draft, as_messages, stand_in
 from guard_hosts.openai_agents.streams import Recording
 from guard_hosts.speaker import checked, find_speaker
@@ -70,7 +70,7 @@ class GuardedModel(Model):
             response = replace(response, usage=Usage())
             for each in responses:
                 response.usage.add(each.usage)
-        if goes_out(outcome):
+        if outcome.goes_out:
             return response
         return replace(response, output=stand_in(response.output, outcome))
 
@@ -106,7 +106,7 @@ class GuardedModel(Model):
             return
         outcome = await asettle(exchange, ask)
         *rejected, last = recordings
-        output = None if goes_out(outcome) else stand_in(last.output or [], outcome)
+        output = None if outcome.goes_out else stand_in(last.output or [], outcome)
         for event in last.replay(output, rejected):
             yield event
 

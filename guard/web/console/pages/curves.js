@@ -13,7 +13,11 @@ export async function curves() {
   const rows = KINDS.map((kind) => ({ kind, ...kinds[kind] }));
   const series = rows.map(({ kind, mean_weight: mean, grace, step, floor }) => {
     const base = kind === "address" ? floor : mean || 6;
-    const after = (days) => Math.max(Math.min(base, floor), base - step * Math.floor(Math.max(0, days - grace) / DAYS_A_STEP));
+    const after = (days) =>
+      Math.max(
+        Math.min(base, floor),
+        base - step * Math.floor(Math.max(0, days - grace) / DAYS_A_STEP),
+      );
     return { name: term(kind), tone: kindTone(kind), values: DAYS.map(after) };
   });
   const number = (title, key) => [title, (row) => figure(row[key]), "figure"];
@@ -22,7 +26,11 @@ export async function curves() {
     number("Memories", "count"),
     number("Base weight", "mean_weight"),
     number("Effective", "mean_effective_weight"),
-    ["", (row) => el(`span.${kindTone(row.kind)}`, meter(row.mean_effective_weight, row.mean_weight || 1))],
+    [
+      "",
+      (row) =>
+        el(`span.${kindTone(row.kind)}`, meter(row.mean_effective_weight, row.mean_weight || 1)),
+    ],
     number("Idle days", "mean_idle_days"),
     number("Grace", "grace"),
     number("Step", "step"),
@@ -30,7 +38,10 @@ export async function curves() {
     number("Archivable", "archivable"),
   ];
   return [
-    heading("Curves", "Memories fade by active days: after the grace, one step for each seven idle days, down to the floor."),
+    heading(
+      "Curves",
+      "Memories fade by active days: after the grace, one step for each seven idle days, down to the floor.",
+    ),
     card("Each kind's mean weight, over idle days", lineChart(DAYS, series, 10)),
     card("Base against effective weight", table(rows, columns)),
   ];

@@ -5,7 +5,8 @@ import { button, empty, heading, meter, pager, select, stats } from "../widgets.
 import { KINDS, add, details, kindBadge, kindTone, scope, whom } from "./memory.js";
 
 const PAGE = 30;
-const pressable = (pressed, onclick, ...children) => el("button", { onclick, "aria-pressed": String(pressed) }, children);
+const pressable = (pressed, onclick, ...children) =>
+  el("button", { onclick, "aria-pressed": String(pressed) }, children);
 
 export async function library() {
   const filters = { search: "", kind: null, user: null, state: "live", order: "newest", offset: 0 };
@@ -18,8 +19,15 @@ export async function library() {
 
   async function changed(memory, { forgotten } = {}) {
     chosen = memory;
-    [overview, people] = await Promise.all([get("statistics"), get("people", { search: finder.value, limit: 15 })]);
-    await Promise.all([figures.redraw(), detail.redraw(), narrow(forgotten ? { user: null } : { offset: filters.offset })]);
+    [overview, people] = await Promise.all([
+      get("statistics"),
+      get("people", { search: finder.value, limit: 15 }),
+    ]);
+    await Promise.all([
+      figures.redraw(),
+      detail.redraw(),
+      narrow(forgotten ? { user: null } : { offset: filters.offset }),
+    ]);
   }
 
   const figures = region("div", () =>
@@ -32,20 +40,40 @@ export async function library() {
   );
   const kinds = region("div.row", () =>
     [null, ...KINDS].map((kind) =>
-      pressable(filters.kind === kind, () => narrow({ kind }), term(kind ?? "all"), " ", el("span.faint", figure(overview.kinds[kind]?.count ?? overview.total))),
+      pressable(
+        filters.kind === kind,
+        () => narrow({ kind }),
+        term(kind ?? "all"),
+        " ",
+        el("span.faint", figure(overview.kinds[kind]?.count ?? overview.total)),
+      ),
     ),
   );
 
-  const findPeople = debounced(async () => showPeople((people = await get("people", { search: finder.value, limit: 15 }))));
-  const finder = el("input", { type: "search", placeholder: t("Find a person"), oninput: findPeople });
+  const findPeople = debounced(async () =>
+    showPeople((people = await get("people", { search: finder.value, limit: 15 }))),
+  );
+  const finder = el("input", {
+    type: "search",
+    placeholder: t("Find a person"),
+    oninput: findPeople,
+  });
   const index = el("aside.card.list.index", finder);
   function showPeople() {
-    const person = (one) => pressable(filters.user === one.user, () => narrow({ user: one.user }), el("span", whom(one) || t("Everyone")), el("span.faint", one.memories));
+    const person = (one) =>
+      pressable(
+        filters.user === one.user,
+        () => narrow({ user: one.user }),
+        el("span", whom(one) || t("Everyone")),
+        el("span.faint", one.memories),
+      );
     for (const old of index.querySelectorAll("button")) old.remove();
     index.append(...[{ user: null }, ...people].map(person));
   }
 
-  const detail = region("aside.card.detail", () => (chosen ? details(chosen, changed) : empty("Choose a memory.")));
+  const detail = region("aside.card.detail", () =>
+    chosen ? details(chosen, changed) : empty("Choose a memory."),
+  );
   async function choose(memory) {
     chosen = memory;
     fill(list, rows());
@@ -55,14 +83,20 @@ export async function library() {
     pressable(
       memory.id === chosen?.id,
       () => choose(memory),
-      el("span", el("span.clamp", memory.text), el("span.faint", [whom(memory), scope(memory)].filter(Boolean).join(" · "))),
+      el(
+        "span",
+        el("span.clamp", memory.text),
+        el("span.faint", [whom(memory), scope(memory)].filter(Boolean).join(" · ")),
+      ),
       kindBadge(memory.kind),
       el(`span.${kindTone(memory.kind)}`, meter(memory.effective_weight, 10)),
     );
   function rows() {
     const { offset } = filters;
     const label = t("{}–{} of {}", offset + 1, offset + page.items.length, figure(page.total));
-    const paging = pager({ offset, size: PAGE, more: offset + PAGE < page.total, label }, (to) => narrow({ offset: to }));
+    const paging = pager({ offset, size: PAGE, more: offset + PAGE < page.total, label }, (to) =>
+      narrow({ offset: to }),
+    );
     return [page.items.length ? page.items.map(row) : empty("No memories match."), paging];
   }
   const list = region("section.card.list", async () => {
@@ -71,8 +105,15 @@ export async function library() {
   });
 
   const choice = (name, values) =>
-    select({ "aria-label": t(name), onchange: ({ target }) => narrow({ [name]: target.value }) }, values.map((value) => [value, term(value)]));
-  const search = el("input.grow", { type: "search", placeholder: t("Search memories"), oninput: debounced(() => narrow({ search: search.value })) });
+    select(
+      { "aria-label": t(name), onchange: ({ target }) => narrow({ [name]: target.value }) },
+      values.map((value) => [value, term(value)]),
+    );
+  const search = el("input.grow", {
+    type: "search",
+    placeholder: t("Search memories"),
+    oninput: debounced(() => narrow({ search: search.value })),
+  });
   const tools = el(
     "div.row",
     search,
@@ -81,5 +122,11 @@ export async function library() {
     button("Add a memory", () => add(filters.user, changed), { style: "primary" }),
   );
   await changed(null);
-  return [heading("Library", "All that the bot remembers."), figures, tools, kinds, el("div.library", index, list, detail)];
+  return [
+    heading("Library", "All that the bot remembers."),
+    figures,
+    tools,
+    kinds,
+    el("div.library", index, list, detail),
+  ];
 }

@@ -10,10 +10,18 @@ const named = (values) => values.map((value) => [value, term(value)]);
 export async function promises() {
   let offset = 0;
   const go = (to) => list.redraw((offset = to));
-  const status = select({ "aria-label": t("Status"), onchange: () => go(0) }, named(["open", "done", "cancelled"]));
-  const mark = ({ id }, words, to) => button(words, async () => go(offset, await patch(`promises/${encodeURIComponent(id)}`, { status: to })));
+  const status = select(
+    { "aria-label": t("Status"), onchange: () => go(0) },
+    named(["open", "done", "cancelled"]),
+  );
+  const mark = ({ id }, words, to) =>
+    button(words, async () =>
+      go(offset, await patch(`promises/${encodeURIComponent(id)}`, { status: to })),
+    );
   const actions = (promise) =>
-    promise.status === "open" ? [mark(promise, "Done", "done"), " ", mark(promise, "Call off", "cancelled")] : mark(promise, "Reopen", "open");
+    promise.status === "open"
+      ? [mark(promise, "Done", "done"), " ", mark(promise, "Call off", "cancelled")]
+      : mark(promise, "Reopen", "open");
   const list = region("section.card", async () => {
     const page = await get("promises", { status: status.value, offset, limit: PAGE + 1 });
     const rows = table(page.slice(0, PAGE), [
@@ -23,10 +31,22 @@ export async function promises() {
       ["Due", due],
       ["", actions, "figure"],
     ]);
-    return [page.length ? rows : empty("Nothing here yet."), pager({ offset, size: PAGE, more: page.length > PAGE }, go)];
+    return [
+      page.length ? rows : empty("Nothing here yet."),
+      pager({ offset, size: PAGE, more: page.length > PAGE }, go),
+    ];
   });
-  const tools = el("div.row", status, el("span.grow"), button("Add a promise", () => add(() => go(offset)), { style: "primary" }));
-  return [heading("Promises", "What the bot and its people have committed to."), tools, await list.redraw()];
+  const tools = el(
+    "div.row",
+    status,
+    el("span.grow"),
+    button("Add a promise", () => add(() => go(offset)), { style: "primary" }),
+  );
+  return [
+    heading("Promises", "What the bot and its people have committed to."),
+    tools,
+    await list.redraw(),
+  ];
 }
 
 function due({ due: moment, status }) {
@@ -43,7 +63,12 @@ function add(changed) {
     ownerFields(),
   ];
   ask("Add a promise", fields, "Save", async (form) => {
-    await post("promises", { text: form.text, by: form.by, due: form.due ? new Date(form.due) : null, ...owner(form) });
+    await post("promises", {
+      text: form.text,
+      by: form.by,
+      due: form.due ? new Date(form.due) : null,
+      ...owner(form),
+    });
     await changed();
   });
 }

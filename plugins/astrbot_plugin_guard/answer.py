@@ -14,7 +14,7 @@ from astrbot.core.agent.message import Message as Saved
 from astrbot.core.agent.message import TextPart, ThinkPart
 
 from guard import Attempt, Draft, Exchange, Message, Outcome
-from guard_hosts.calls import goes_out, joined, last_raw, summary
+from guard_hosts.calls import joined, last_raw, summary
 
 from .reading import as_draft, as_messages
 
@@ -24,7 +24,7 @@ _NOTHING = "…"
 _SOME_TOOL = ({"name": "tool"},)
 
 
-class Turn:
+class Answer:
     """Changing the response alone would send the right text and save the wrong one."""
 
     def __init__(
@@ -50,11 +50,11 @@ class Turn:
         self._outcome = outcome = await self._decide(event, as_draft(response, self._request.model))
         if line := summary(outcome):
             logger.info(f"reply-guard: {line}")
-        if not goes_out(outcome):
+        if not outcome.goes_out:
             self._replace(event, response, LLMResponse("assistant", outcome.text or _NOTHING))
         elif last_raw(outcome) is not response:
             self._replace(event, response, last_raw(outcome))
-        await self._exchange.asent(outcome.draft if goes_out(outcome) else outcome.text)
+        await self._exchange.asent(outcome.draft if outcome.goes_out else outcome.text)
         if outcome.text:
             self._note(Message(role="assistant", content=outcome.text))
 
@@ -144,5 +144,5 @@ class Turn:
         if text not in self._asides:
             draft = Draft(text, tool_calls=_SOME_TOOL)
             step = await self._exchange.asubmit(draft, retry=False, record=False)
-            self._asides[text] = isinstance(step, Outcome) and goes_out(step)
+            self._asides[text] = isinstance(step, Outcome) and step.goes_out
         return self._asides[text]

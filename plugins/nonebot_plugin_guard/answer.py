@@ -15,7 +15,7 @@ Bubble = str | Message | MessageSegment
 Written = Bubble | Sequence[Bubble] | Draft | None
 
 
-class Turn:
+class Answer:
     """The message that a handler is answering; `receive` returns it."""
 
     def __init__(self, outbox: Outbox) -> None:
