@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import itertools
 import json
+import random
 import re
 import subprocess
 import sys
@@ -12,9 +13,10 @@ import time
 from pathlib import Path
 
 from guard import Store
-from tests.bench.verify import TYPICAL, turns
+from guard.evaluation.cases import LABEL_KEYS
+from tests.bench.verify import CORPORA, TYPICAL, turns
 
-CLIENTS = 64
+CLIENTS, WARM_UP = 64, 700
 
 
 class Client:
@@ -40,18 +42,29 @@ def bodies(language, count, transcripts=()):
     return [json.dumps(turn, ensure_ascii=False).encode() for turn in typical]
 
 
-async def throughput(port, language, transcripts):
-    pending = iter(bodies(language, 5000, transcripts))
+def short_bodies(count):
+    """The clean cases of the corpora: a reply of a sentence or two, and a few sources."""
+    paths = sorted(CORPORA.glob("train/[0-9]-*.jsonl"))
+    rows = [json.loads(line) for path in paths for line in path.read_bytes().splitlines()]
+    clean = [row for row in rows if row["expect"] == "pass"]
+    random.Random(0).shuffle(clean)
+    turns = ({key: row[key] for key in row.keys() - LABEL_KEYS} for row in clean[:count])
+    return [json.dumps(turn, ensure_ascii=False).encode() for turn in turns]
+
+
+async def throughput(port, name, requests):
+    pending = iter(requests)
     clients = [await Client().connect(port) for _ in range(4)]
 
     async def drain(client, pending):
         for body in pending:
             await client.call("POST", "/v1/verify", body)
 
-    await drain(clients[0], itertools.islice(pending, 1000))
+    await drain(clients[0], itertools.islice(pending, WARM_UP))
     started = time.perf_counter()
     await asyncio.gather(*(drain(client, pending) for client in clients))
-    print(f"{language}: {4000 / (time.perf_counter() - started):.0f} verifications a second")
+    rate = (len(requests) - WARM_UP) / (time.perf_counter() - started)
+    print(f"{name}: {rate:.0f} verifications a second")
 
 
 async def megabytes(port):
@@ -142,7 +155,9 @@ def main():
                 asyncio.run(library(port))
                 return
             for language in TYPICAL:
-                asyncio.run(throughput(port, language, options.transcripts))
+                typical = bodies(language, 3000, options.transcripts)
+                asyncio.run(throughput(port, f"typical turns, {language}", typical))
+            asyncio.run(throughput(port, "labelled cases", short_bodies(3000)))
             written = asyncio.run(soak(port, options.seconds))
         finally:
             server.kill()
