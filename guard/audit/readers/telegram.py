@@ -59,7 +59,9 @@ def _chat(source: Source, record: JsonRecord) -> Conversation:
     about = record.parent or {}
     name, title = str(about.get("id", source.name)), about.get("name")
     is_group = str(about.get("type")).endswith(("group", "channel"))
-    return Conversation(name, title and str(title), name if is_group else None, bubbles=True)
+    return Conversation(
+        name, str(title) if title else None, name if is_group else None, bubbles=True
+    )
 
 
 def _recognises(source: Source) -> bool:
