@@ -133,7 +133,9 @@ class Folder(Source):
         self._release()
         if not self._cards_path.exists():
             self._discard_cards()  # A log left by deleted cards must not be applied to new ones.
-        db = sqlite3.connect(self._cards_path, 30, isolation_level=None, check_same_thread=False)
+        db = sqlite3.connect(
+            self._cards_path, timeout=30, isolation_level=None, check_same_thread=False
+        )
         cards = self._cards = Cards(db)
         self._inode = None
         db.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL")

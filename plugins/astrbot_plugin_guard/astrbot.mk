@@ -1,7 +1,9 @@
 ASTRBOT_PYTHON ?= python3.12
 ASTRBOT_VENV ?= .venv-astrbot
 ASTRBOT_ZIP = dist/astrbot_plugin_guard.zip
-ASTRBOT_INSTALL = $(ASTRBOT_VENV)/bin/python -m pip install --quiet --disable-pip-version-check
+# Without the pins, pip searches for minutes among AstrBot's many dependencies.
+ASTRBOT_INSTALL = $(ASTRBOT_VENV)/bin/python -m pip install --quiet --disable-pip-version-check \
+	-c tests/astrbot/constraints.txt
 
 .PHONY: astrbot-zip test-astrbot
 
