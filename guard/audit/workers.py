@@ -1,6 +1,5 @@
 """Where batches are checked: here, in local processes, or on a Dask cluster."""
 
-import multiprocessing
 import os
 import signal
 from collections import deque
@@ -23,7 +22,7 @@ _MOST_PROCESSES = 61  # Windows can wait on no more.
 
 
 def workers(jobs: int = 1, scheduler: str | None = None) -> AbstractContextManager[Mapper]:
-    """``jobs=0`` is one process a core. Leaving the context stops whatever still runs."""
+    """``jobs=0`` is one process a core. On leaving, only the batches under way are finished."""
     if scheduler is not None:
         return _cluster(scheduler)
     count = min(jobs or os.cpu_count() or 1, _MOST_PROCESSES)
@@ -32,7 +31,6 @@ def workers(jobs: int = 1, scheduler: str | None = None) -> AbstractContextManag
 
 @contextmanager
 def _processes(count: int) -> Iterator[Mapper]:
-    others = set(multiprocessing.active_children())
     # Ctrl-C reaches the whole process group, and is the parent's to handle.
     deaf = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
     with ProcessPoolExecutor(count, initializer=deaf) as pool:
@@ -40,10 +38,9 @@ def _processes(count: int) -> Iterator[Mapper]:
             yield partial(_in_order, pool.submit, count)
         except BrokenExecutor:
             raise GuardError("a worker process died, perhaps for lack of memory") from None
-        except BaseException:
-            for process in set(multiprocessing.active_children()) - others:
-                process.terminate()
-            raise
+        finally:
+            # A worker killed halfway through sending its result would hang the pool for good.
+            pool.shutdown(cancel_futures=True)
 
 
 @contextmanager

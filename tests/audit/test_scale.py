@@ -62,7 +62,7 @@ def test_ctrl_c_stops_cleanly(guard, tmp_path):
     while process.poll() is None and not any(f.stat().st_size for f in scratch.glob("*/flagged")):
         time.sleep(0.02)
     os.killpg(process.pid, signal.SIGINT)
-    said = process.communicate()[1].decode()
+    said = process.communicate(timeout=120)[1].decode()
     assert (process.returncode, said.split()[0], said.count("\n")) == (130, "Stopped", 1)
     assert not Path("out.html").exists()
     assert not list(scratch.iterdir())
